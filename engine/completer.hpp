@@ -1,0 +1,78 @@
+// What a transport may ask of the engine: text in, plain structs out. Every call is safe from any thread.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace foresee {
+
+// The caller owns the texts, which may hold any bytes.
+struct CompletionRequest {
+  std::string_view prefix;
+  std::string_view suffix;
+  std::string_view path;  // Picks the project and the saved copy to leave out. It is never opened.
+  int limit = 10;
+  bool partial = true;  // The last token may be half typed.
+  bool line = false;
+};
+
+struct RankedType {
+  std::string_view type;  // Static text, as are `type` and `role` below.
+  double probability = 0;
+};
+
+struct Suggestion {
+  std::string text;
+  std::string typed;  // The end of the prefix, which `text` replaces.
+  std::string_view type;
+  std::string_view role;  // Empty when unknown.
+  std::string detail;     // The C type; empty when unknown.
+  double probability = 0;
+};
+
+struct LinePrediction {
+  std::string text;
+  std::string ghost;  // The start of `text` that is likely enough to show unasked.
+  double probability = 0;
+};
+
+struct Completion {
+  std::vector<RankedType> types;
+  std::vector<Suggestion> suggestions;
+  std::optional<LinePrediction> line;
+};
+
+struct ClassifiedToken {
+  std::string_view type;
+  std::string text;
+  std::string_view role;
+  size_t line = 1;
+  size_t column = 1;  // In bytes.
+};
+
+struct IndexStatus {
+  bool indexing = false;
+  size_t projects = 0;
+  size_t files_indexed = 0;
+  size_t files_found = 0;
+};
+
+class Completer {
+ public:
+  virtual ~Completer() = default;
+
+  virtual Completion complete(const CompletionRequest& request) = 0;
+  virtual std::vector<ClassifiedToken> classify(std::string_view text) = 0;
+  virtual IndexStatus status() const = 0;
+
+  // Starts indexing in the background. Throws a std::runtime_error that names the cause if the folder is unusable.
+  virtual void add_project(const std::filesystem::path& folder) = 0;
+  virtual void remove_project(const std::filesystem::path& folder) = 0;
+  // Reads a project's file again, for file systems whose change events do not arrive.
+  virtual void file_saved(const std::filesystem::path& file) = 0;
+};
+
+}  // namespace foresee

@@ -1,0 +1,15 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# Builds the sources in tests/NAME as the program NAME_test. Further arguments are what it links.
+function(add_room_test name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_executable(${name}_test ${sources})
+  target_link_libraries(${name}_test PRIVATE GTest::gmock GTest::gtest_main ${ARGN})
+  target_compile_definitions(${name}_test PRIVATE FORESEE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  # Tests compile several times faster without optimisation, and spend their time in the rooms.
+  target_compile_options(${name}_test PRIVATE -O0)
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+endfunction()
+
+add_room_test(lexer foresee_lexer)
