@@ -28,6 +28,7 @@ endfunction()
 
 # Each room may use only those before it.
 add_subdirectory(lexer)
+add_subdirectory(server)
 
 include(CTest)
 if(BUILD_TESTING)
