@@ -13,4 +13,4 @@ function(add_room_test name)
 endfunction()
 
 add_room_test(lexer foresee_lexer)
-add_room_test(server foresee_server nlohmann_json::nlohmann_json)
+add_room_test(server foresee_server nlohmann_json::nlohmann_json spdlog::spdlog)

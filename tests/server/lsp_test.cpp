@@ -1,0 +1,279 @@
+#include <gmock/gmock.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <nlohmann/json.hpp>
+#include <random>
+#include <thread>
+
+#include "server/lsp_server.hpp"
+#include "server/lsp_session.hpp"
+#include "tests/server/fake_completer.hpp"
+
+namespace foresee {
+namespace {
+
+using nlohmann::json;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+constexpr char kUri[] = "file:///my%20app/%c3%A9.c";
+
+std::string notification(const std::string& method, const json& params = json::object()) {
+  return framed(json{{"jsonrpc", "2.0"}, {"method", method}, {"params", params}}.dump());
+}
+std::string request(const std::string& method, const json& params = json::object(), const json& id = 1) {
+  return framed(json{{"jsonrpc", "2.0"}, {"id", id}, {"method", method}, {"params", params}}.dump());
+}
+json position(int line, int character) { return {{"line", line}, {"character", character}}; }
+json range(int line, int from, int to) { return {{"start", position(line, from)}, {"end", position(line, to)}}; }
+json at(int line, int character, int trigger_kind = 1) {
+  return {{"textDocument", {{"uri", kUri}}},
+          {"position", position(line, character)},
+          {"context", {{"triggerKind", trigger_kind}}}};
+}
+
+class Lsp : public testing::Test {
+ protected:
+  // What the server has sent by the time it has taken these bytes.
+  std::vector<json> exchange(const std::string& bytes) {
+    session.receive(bytes);
+    std::vector<json> messages;
+    while (const auto message = output_.next()) messages.push_back(json::parse(*message));
+    return messages;
+  }
+  json call(const std::string& method, const json& params = json::object()) {
+    return exchange(request(method, params)).at(0);
+  }
+  void open(const std::string& text) {
+    EXPECT_THAT(exchange(notification("textDocument/didOpen", {{"textDocument", {{"uri", kUri}, {"text", text}}}})),
+                IsEmpty());
+  }
+  json menu(const json& params) { return call("textDocument/completion", params).at("result").at("items"); }
+
+  FakeCompleter completer;
+  LspSession session{completer, [this](std::string_view bytes) { output_.append(bytes); }};
+
+ private:
+  FrameReader output_;
+};
+
+TEST_F(Lsp, Lifecycle) {
+  EXPECT_EQ(call("shutdown")["error"]["code"], -32002);
+  EXPECT_EQ(call("initialize")["result"]["capabilities"]["positionEncoding"], "utf-16");
+  EXPECT_EQ(call("initialize")["error"]["code"], -32600);
+  EXPECT_EQ(call("textDocument/hover")["error"]["code"], -32601);
+  EXPECT_THAT(exchange(notification("$/unknown")), IsEmpty());
+  EXPECT_EQ(session.exit_status(), 1);
+  EXPECT_EQ(exchange(request("shutdown", nullptr, "a\"b")).at(0),
+            json({{"jsonrpc", "2.0"}, {"id", "a\"b"}, {"result", nullptr}}));
+  EXPECT_EQ(call("textDocument/completion", at(0, 0))["error"]["code"], -32600);
+  exchange(notification("exit"));
+  EXPECT_TRUE(session.finished());
+  EXPECT_EQ(session.exit_status(), 0);
+}
+
+TEST_F(Lsp, BadMessagesGetErrorsAndEndNothing) {
+  call("initialize");
+  EXPECT_EQ(exchange(framed("{\"id\": 1,")).at(0)["error"]["code"], -32700);
+  EXPECT_EQ(exchange(framed(R"({"id": 1, "method": 2})")).at(0)["error"]["code"], -32600);
+  EXPECT_EQ(call("textDocument/completion", at(0, 0))["error"]["code"], -32602);
+  EXPECT_EQ(exchange(notification("textDocument/didOpen")).at(0)["method"], "window/logMessage");
+  open("a");
+  completer.on_complete = [](const CompletionRequest&) { throw std::runtime_error("secret"); };
+  const json failure = call("textDocument/completion", at(0, 1));
+  EXPECT_EQ(failure["error"]["code"], -32603);
+  EXPECT_THAT(failure.dump(), testing::Not(HasSubstr("secret")));
+  EXPECT_FALSE(session.finished());
+}
+
+TEST_F(Lsp, LostFramingEndsTheSession) {
+  EXPECT_EQ(exchange(request("initialize") + "Content-Length: -1\r\n\r\n").at(1)["error"]["code"], -32700);
+  EXPECT_TRUE(session.finished());
+}
+
+TEST_F(Lsp, AnItemReplacesWhatWasTyped) {
+  completer.answer.suggestions.push_back({"(", "", "("});
+  call("initialize");
+  open("a;\r\n/*🙂*/p->ne;");
+  const json items = menu(at(1, 11));
+  EXPECT_THAT(completer.last(), testing::FieldsAre("a;\r\n/*🙂*/p->ne", ";", "/my app/é.c", 30, true, false));
+  ASSERT_EQ(items.size(), 1U);
+  EXPECT_EQ(items[0]["textEdit"], json({{"newText", "next"}, {"range", range(1, 9, 11)}}));
+  EXPECT_EQ(items[0]["kind"], 5);
+  EXPECT_EQ(items[0]["detail"], "struct node *");
+  EXPECT_EQ(items[0]["sortText"], "000");
+}
+
+TEST_F(Lsp, BytesAreCountedWhenTheClientOffersThem) {
+  const json offer = {{"capabilities", {{"general", {{"positionEncodings", {"utf-16", "utf-8"}}}}}}};
+  EXPECT_EQ(call("initialize", offer)["result"]["capabilities"]["positionEncoding"], "utf-8");
+  open("/*🙂*/ne\n");
+  EXPECT_EQ(menu(at(0, 99))[0]["textEdit"]["range"], range(0, 8, 10));
+}
+
+TEST_F(Lsp, AMenuOpensUnaskedOnlyWhereANameFollows) {
+  completer.answer.suggestions[0].typed = "";
+  call("initialize");
+  const auto opens = [&](const std::string& line, int trigger_kind) {
+    open(line);
+    return !menu(at(0, 99, trigger_kind)).empty();
+  };
+  for (const char* line : {"p->", "s.", "#include <", "#include \"", "#include <sys/"})
+    EXPECT_TRUE(opens(line, 2)) << line;
+  for (const char* line : {"a >", "a <", "a /", "1.", "f(\"", "// end.", "#include <a.h>", "f(); "}) {
+    EXPECT_FALSE(opens(line, 2)) << line;
+  }
+  EXPECT_TRUE(opens("a > ", 1));
+  EXPECT_FALSE(opens("f();", 1));
+}
+
+TEST_F(Lsp, InlineCompletionIsTheGhost) {
+  call("initialize");
+  open("p->ne\n");
+  EXPECT_EQ(call("textDocument/inlineCompletion", at(0, 5))["result"]["items"],
+            json::array({{{"insertText", "xt = "}, {"range", range(0, 5, 5)}}}));
+  completer.answer.line->ghost = "";
+  EXPECT_EQ(call("textDocument/inlineCompletion", at(0, 5))["result"]["items"], json::array());
+}
+
+TEST_F(Lsp, ChangesApplyInOrder) {
+  call("initialize");
+  open("old");
+  const json changes = {
+      {{"text", "🙂b\nc"}}, {{"range", range(0, 2, 3)}, {"text", "x\ny"}}, {{"range", range(1, 1, 1)}, {"text", "z"}}};
+  exchange(notification("textDocument/didChange",
+                        {{"textDocument", {{"uri", "file:///my app/%C3%a9.c"}}}, {"contentChanges", changes}}));
+  menu(at(9, 0));
+  EXPECT_EQ(completer.last().prefix, "🙂x\nyz\nc");
+  exchange(notification("textDocument/didClose", at(0, 0)));
+  EXPECT_EQ(call("textDocument/completion", at(0, 0))["error"]["code"], -32602);
+}
+
+TEST_F(Lsp, ACancelledRequestCostsNoWork) {
+  call("initialize");
+  open("ne");
+  const auto replies =
+      exchange(request("textDocument/completion", at(0, 2), 7) + notification("$/cancelRequest", {{"id", 7}}) +
+               request("textDocument/completion", at(0, 2), "7"));
+  EXPECT_EQ(replies.at(0)["error"]["code"], -32800);
+  EXPECT_TRUE(replies.at(1).contains("result"));
+  EXPECT_EQ(completer.calls, 1);
+}
+
+TEST_F(Lsp, WorkspaceFoldersAreProjects) {
+  const auto folder = [](const char* uri) { return json{{"uri", uri}}; };
+  const auto messages =
+      exchange(request("initialize", {{"rootUri", "file:///root"},
+                                      {"workspaceFolders", {folder("file:///missing"), folder("file:///a")}}}));
+  EXPECT_EQ(messages.at(0)["params"]["message"], "/missing is not a folder");
+  EXPECT_TRUE(messages.at(1).contains("result"));
+  exchange(notification("workspace/didChangeWorkspaceFolders",
+                        {{"event",
+                          {{"added", {folder("file://localhost/b"), folder("remote:/c")}},
+                           {"removed", json::array({folder("file:/a")})}}}}));
+  exchange(notification("textDocument/didSave", at(0, 0)));
+  EXPECT_THAT(completer.project_events, ElementsAre("add /a", "remove /a", "add /b", "save /my app/é.c"));
+}
+
+TEST_F(Lsp, IndexingShowsProgress) {
+  completer.indexing = true;
+  call("initialize", {{"rootUri", "file:///a"}, {"capabilities", {{"window", {{"workDoneProgress", true}}}}}});
+  EXPECT_THAT(completer.project_events, ElementsAre("add /a"));
+  const json create = exchange(notification("initialized")).at(0);
+  EXPECT_EQ(create["method"], "window/workDoneProgress/create");
+  const json begin = exchange(framed(json{{"id", create["id"]}, {"result", nullptr}}.dump())).at(0)["params"];
+  EXPECT_EQ(begin["token"], create["params"]["token"]);
+  EXPECT_EQ(begin["value"]["kind"], "begin");
+  session.report_progress();
+  EXPECT_EQ(exchange("").at(0)["params"]["value"]["percentage"], 75);
+  completer.indexing = false;
+  session.report_progress();
+  EXPECT_EQ(exchange("").at(0)["params"]["value"]["kind"], "end");
+  EXPECT_FALSE(session.shows_progress());
+}
+
+TEST(LspFraming, MessagesMayBeCutAnywhere) {
+  FrameReader reader;
+  std::vector<std::string> messages;
+  for (const char byte : framed("é") + "Content-Type: x\r\ncontent-length:0\r\n\r\n" + framed("\r\n\r\n")) {
+    reader.append({&byte, 1});
+    while (const auto message = reader.next()) messages.push_back(*message);
+  }
+  EXPECT_THAT(messages, ElementsAre("é", "", "\r\n\r\n"));
+}
+
+TEST(LspFraming, AnOversizedMessageIsPassedOverAndAnEndlessHeaderIsNot) {
+  FrameReader reader;
+  reader.append(framed(std::string(FrameReader::kMaxMessageBytes + 1, ' ')) + framed("next") + std::string(5000, 'x'));
+  EXPECT_EQ(reader.next(), "next");
+  EXPECT_THROW(reader.next(), FramingError);
+}
+
+TEST(LspDocument, EditingEqualsOpeningAfresh) {
+  std::mt19937 random(1);
+  Document document("");
+  for (int edit = 0; edit < 1000; ++edit) {
+    const size_t begin = random() % (document.text().size() + 1);
+    const size_t end = std::min<size_t>(begin + random() % 4, document.text().size());
+    std::string inserted(random() % 3, ' ');
+    for (char& byte : inserted) byte = "a\r\n"[random() % 3];
+    document.replace(begin, end, inserted);
+    const Document fresh(document.text());
+    for (int line = 0; line <= std::ssize(document.text()); ++line) {
+      ASSERT_EQ(document.offset_of({line, 0}, Encoding::Utf16), fresh.offset_of({line, 0}, Encoding::Utf16));
+    }
+  }
+}
+
+class LspProcess : public testing::Test {
+ protected:
+  LspProcess() { EXPECT_EQ(pipe(input) + pipe(output), 0); }
+  ~LspProcess() override {
+    for (const int fd : {input[0], input[1], output[0], output[1]}) close(fd);
+  }
+  void type(const std::string& bytes) { EXPECT_EQ(write(input[1], bytes.data(), bytes.size()), std::ssize(bytes)); }
+  int run() { return run_lsp(completer, input[0], output[1]); }
+  std::string read_output() {
+    std::string bytes(4096, '\0');
+    return bytes.substr(0, read(output[0], bytes.data(), bytes.size()));
+  }
+
+  FakeCompleter completer;
+  int input[2] = {};
+  int output[2] = {};
+};
+
+TEST_F(LspProcess, ExitsWithZeroAfterShutdown) {
+  type(request("initialize") + request("shutdown") + notification("exit"));
+  EXPECT_EQ(run(), 0);
+  EXPECT_THAT(read_output(), HasSubstr(R"("result":null)"));
+}
+
+TEST_F(LspProcess, LeavesWhenTheInputEnds) {
+  type(request("initialize"));
+  close(std::exchange(input[1], -1));
+  EXPECT_EQ(run(), 1);
+}
+
+TEST_F(LspProcess, LeavesWhenTheEditorDies) {
+  const pid_t editor = fork();
+  ASSERT_GE(editor, 0);
+  while (editor == 0) pause();
+  int status = -1;
+  std::thread server([&] { status = run(); });
+  // By its second reply the server has seen the editor alive.
+  for (const char* method : {"initialize", "textDocument/hover"}) {
+    type(request(method, {{"processId", editor}}));
+    read_output();
+  }
+  kill(editor, SIGKILL);
+  waitpid(editor, nullptr, 0);
+  server.join();
+  EXPECT_EQ(status, 1);
+}
+
+}  // namespace
+}  // namespace foresee
