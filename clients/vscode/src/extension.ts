@@ -1,0 +1,59 @@
+// The commands, and the life of the server. VS Code itself draws the ghost and handles its keys.
+import * as vscode from "vscode";
+import { ForeseeClient } from "./client";
+import { showMenu } from "./menu";
+import { findProgram } from "./program";
+
+let client: ForeseeClient | undefined;
+// Restarts run one after another, so that two quick changes of settings cannot leave two servers.
+let restarts: Promise<void> = Promise.resolve();
+
+const settings = (): vscode.WorkspaceConfiguration => vscode.workspace.getConfiguration("foresee");
+
+export function activate(context: vscode.ExtensionContext): void {
+  context.subscriptions.push(
+    vscode.commands.registerCommand("foresee.menu", () => client && showMenu(client)),
+    vscode.commands.registerCommand("foresee.status", showStatus),
+    vscode.commands.registerCommand("foresee.on", () => (settings().get("enabled") ? restart() : setEnabled(true))),
+    vscode.commands.registerCommand("foresee.off", () => setEnabled(false)),
+    vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("foresee") && restart()),
+  );
+  restart();
+}
+
+export async function deactivate(): Promise<void> {
+  const stopping = client;
+  client = undefined;
+  await stopping?.dispose();
+}
+
+function setEnabled(enabled: boolean): Thenable<void> {
+  const setInWorkspace = settings().inspect("enabled")?.workspaceValue !== undefined;
+  return settings().update("enabled", enabled, !setInWorkspace);
+}
+
+function showStatus(): void {
+  void vscode.window.showInformationMessage(`foresee: ${state()}`);
+}
+
+function state(): string {
+  if (!settings().get("enabled")) return "off";
+  return client?.isRunning() ? `running (${[...client.roots].join(", ") || "no project"})` : "not running";
+}
+
+function restart(): void {
+  // The language client reports its own failures.
+  const ignore = (): void => {};
+  restarts = restarts.then(deactivate).catch(ignore).then(start).catch(ignore);
+}
+
+async function start(): Promise<void> {
+  if (!settings().get("enabled")) return;
+  const program = findProgram(settings().get("program", ""));
+  if (!program) {
+    void vscode.window.showWarningMessage("foresee: program not found; build it with ./run, or set foresee.program");
+    return;
+  }
+  client = new ForeseeClient(program, settings().get("arguments", []));
+  await client.start();
+}
