@@ -27,8 +27,14 @@ function(add_room name)
 endfunction()
 
 # Each room may use only those before it.
+add_subdirectory(platform)
 add_subdirectory(lexer)
+add_subdirectory(syntax)
+add_subdirectory(project)
+add_subdirectory(features)
+add_subdirectory(model)
 add_subdirectory(server)
+add_subdirectory(cli)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -1,0 +1,1 @@
+add_room(features foresee_project)

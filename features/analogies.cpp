@@ -1,0 +1,124 @@
+// The candidates that similar passages suggest: the word that came next there, or what stands to this text as that
+// word stands to the passage.
+#include <absl/strings/match.h>
+
+#include <charconv>
+
+#include "features/candidates.hpp"
+
+namespace foresee {
+namespace {
+
+// The subwords in which two names differ: `get_width` and `get_height` give `width` and `height`.
+std::pair<std::string_view, std::string_view> difference(std::string_view from, std::string_view to) {
+  size_t start = common_prefix_length(from, to);
+  while (!is_subword_boundary(from, start) || !is_subword_boundary(to, start)) --start;
+  size_t tail = 0;
+  while (start + tail < std::min(from.size(), to.size()) && from[from.size() - 1 - tail] == to[to.size() - 1 - tail]) ++tail;
+  while (!is_subword_boundary(from, from.size() - tail) || !is_subword_boundary(to, to.size() - tail)) --tail;
+  return {from.substr(start, from.size() - start - tail), to.substr(start, to.size() - start - tail)};
+}
+
+// Puts `to` in the place of the subwords `from`, in their case. Empty if the word lacks them.
+std::string reword(std::string_view word, std::string_view from, std::string_view to) {
+  for (size_t at = 0; !from.empty() && at + from.size() <= word.size(); ++at) {
+    if ((word[at] | 0x20) != (from[0] | 0x20)) continue;
+    const std::string_view found = word.substr(at, from.size());
+    if (!absl::EqualsIgnoreCase(found, from) || !is_subword_boundary(word, at) || !is_subword_boundary(word, at + from.size())) continue;
+    std::string replacement(to);
+    if (found != from && !to.empty()) {
+      std::ranges::none_of(found, absl::ascii_islower) ? absl::AsciiStrToUpper(&replacement) : absl::AsciiStrToLower(&replacement);
+      if (absl::ascii_isupper(found[0])) replacement[0] = absl::ascii_toupper(replacement[0]);
+    }
+    return std::string(word).replace(at, from.size(), replacement);
+  }
+  return {};
+}
+
+}  // namespace
+
+void Candidates::from_passages() {
+  for (int source = 0; source < kPassageSourceCount; ++source) {
+    size_t analogies = 0;
+    for (const Passage& passage : position_->passages(source)) {
+      if (type_of(passage.follower()) != type_) continue;
+      const bool is_best = &passage < position_->passages(source).data() + Position::kBestPassages;
+      if (Candidate* const found = entry(passage.follower(), source == kBelow ? position_->below()->text_at(passage.place) : "")) {
+        found->evidence.votes[source] += passage.vote;
+        found->evidence.score[source] = std::max(found->evidence.score[source], level_of(2 * passage.score));
+        found->promise += 2 * passage.vote + 0.02F * passage.score;
+      }
+      if (!is_best) continue;
+      add_renamed(passage, source);
+      add_reworded(passage, source);
+      if (source == kAbove && type_ == TokenType::Number && analogies++ == 0) add_incremented(passage);
+    }
+  }
+}
+
+// If the passage goes on with a name that it used shortly before, this text may go on with the one in that place.
+void Candidates::add_renamed(const Passage& passage, int source) {
+  const Buffer& buffer = position_->buffer();
+  // What lies farther back than this from a place below the cursor may be the cursor's own line.
+  const auto reach = static_cast<ptrdiff_t>(std::min<size_t>({source == kBelow ? TokenStream::kMargin : 96U, passage.place, buffer.cursor()}));
+  const WordId* const there = passage.stream->words() + passage.place;
+  const WordId* const here = buffer.stream().words() + buffer.cursor();
+  for (ptrdiff_t back = 1; back <= reach; ++back) {
+    if (there[-back] != *there) continue;
+    // The two texts may have drifted apart by a few tokens.
+    for (const ptrdiff_t drift : {0, 1, -1, 2, -2, 3, -3, 4, -4}) {
+      const WordId* const match = here - back + drift;
+      if (match >= here || type_of(match[-1]) != type_of(there[-back - 1]) || (match + 1 < here && type_of(match[1]) != type_of(there[-back + 1]))) continue;
+      Candidate* const found = entry(*match);
+      if (found == nullptr) continue;
+      Level& level = *match == *there ? found->evidence.same_as_in_passage : found->evidence.renamed[source];
+      level = std::max(level, level_of(passage.score * (drift == 0 ? 2.0F : 1.0F)));
+      found->promise += passage.score;
+      return;
+    }
+  }
+}
+
+// If this text has `height` where the passage has `width`, then `set_width` there suggests `set_height` here.
+void Candidates::add_reworded(const Passage& passage, int source) {
+  constexpr int kMostPairs = 4;
+  const Buffer& buffer = position_->buffer();
+  const auto spell = [&](uint32_t place) { return source == kBelow ? position_->below()->text_at(place) : spelling_of(passage.stream->words()[place]); };
+  const std::string_view word = spell(passage.place);
+  if (word.empty() || !is_suggestible(type_, word)) return;
+  const size_t reach = std::min<size_t>({TokenStream::kMargin, passage.place, buffer.cursor()});
+  int pairs = 0;
+  for (uint32_t back = 1; back <= reach && pairs < kMostPairs; ++back) {
+    const WordId there = passage.stream->words()[passage.place - back];
+    const Token& here = buffer.tokens()[buffer.cursor() - back];
+    if (there == here.word || there < kFirstOpenWord || type_of(there) != here.type || there == passage.follower()) continue;
+    ++pairs;
+    const auto [from, to] = difference(spell(passage.place - back), here.text(buffer.text()));
+    if (to.find_first_of("\"'\\") != std::string_view::npos) continue;
+    if (Candidate* const found = coin(reword(word, from, to))) {
+      found->evidence.reworded[source] = std::max(found->evidence.reworded[source], level_of(0.5F + 1.5F * passage.score));
+      found->promise += 0.3F + passage.score;
+      return;
+    }
+  }
+}
+
+void Candidates::add_incremented(const Passage& passage) {
+  const std::string_view text = spelling_of(passage.follower());
+  uint32_t value = 0;
+  if (std::from_chars(text.data(), text.data() + text.size(), value).ptr != text.data() + text.size()) return;
+  if (Candidate* const found = coin(std::to_string(uint64_t{value} + 1))) {
+    found->evidence.incremented = level_of(2 * passage.score);
+    found->promise += passage.score;
+  }
+}
+
+// A word that may exist nowhere yet. Null unless it is one token of the type wanted.
+Candidate* Candidates::coin(std::string text) {
+  if (text.empty()) return nullptr;
+  const std::vector<Token> tokens = lex(type_ == TokenType::HeaderName ? "#include" + text : text);
+  if (tokens.empty() || tokens.back().type != type_ || tokens.back().length != text.size()) return nullptr;
+  return entry(tokens.back().word, coined_.emplace_back(std::move(text)));
+}
+
+}  // namespace foresee

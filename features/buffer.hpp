@@ -1,0 +1,96 @@
+// The text before a cursor, with its tokens, its parse and what followed what in it. An edit costs only what it changes.
+#pragma once
+
+#include "lexer/lexer.hpp"
+#include "project/view.hpp"
+
+namespace foresee {
+
+// The lines under the cursor's line.
+class TextBelow {
+ public:
+  explicit TextBelow(std::string text);
+
+  // Training holds a whole file here, and hides all of it that comes before this token.
+  void start_at(size_t token_index);
+
+  std::string_view text() const { return text_; }
+  std::span<const Token> tokens() const { return std::span(tokens_).subspan(start_); }
+  DeclaredBelow declared() const { return {&declarations_.symbols, declared_from_}; }
+  const TokenStream& stream() const { return stream_; }
+  std::string_view text_at(size_t token_index) const { return tokens_[token_index].text(text_); }
+  void find_places(const ContextKeys& keys, std::vector<uint32_t>& places) const;
+
+ private:
+  std::string text_;
+  std::vector<Token> tokens_;
+  Declarations declarations_;
+  TokenStream stream_;
+  std::array<PlaceTable, kPlacedContexts.size()> places_;
+  size_t first_item_ = 0;  // The declarations count their tokens from here.
+  size_t start_ = 0;
+  uint32_t declared_from_ = 0;
+};
+
+class Buffer {
+ public:
+  struct Uses {
+    int32_t last = -1;
+    uint32_t count = 0;
+  };
+
+  Buffer(std::shared_ptr<const Index> index, std::string path);
+
+  // Each gives the index of the first token that changed.
+  size_t set_text(std::string_view text);
+  size_t replace_from(size_t byte_offset, std::string_view tail);
+
+  // Puts the cursor after the first `token_count` tokens. All below this line concerns those alone.
+  void seek(size_t token_count);
+
+  const std::string& text() const { return text_; }
+  std::span<const Token> all_tokens() const { return tokens_; }
+  const TextEnd& text_end() const { return text_end_; }
+  ProjectView& view() { return view_; }
+  const ProjectView& view() const { return view_; }
+
+  size_t cursor() const { return stream_.size(); }
+  std::span<const Token> tokens() const { return std::span(tokens_).first(cursor()); }
+  const TokenStream& stream() const { return stream_; }
+  const Trail& trail_at(size_t position) const { return trails_[position]; }
+  ContextKeys keys() const { return keys_after({stream_.words(), cursor()}, trails_.back()); }
+  const CursorContext& analyse(bool starts_line, const TextBelow* below);
+
+  // The latest position whose context had this key, and the one before a given one; -1 for none.
+  int32_t last_place(int context, uint32_t key) const;
+  int32_t earlier_place(int context, int32_t place) const { return links_[place].same_context[context]; }
+  Uses uses_of(WordId word) const;
+  int32_t earlier_use(int32_t token_index) const { return links_[token_index].same_word; }
+  const absl::flat_hash_map<WordId, Uses>& words() const { return uses_; }
+
+ private:
+  struct Links {
+    std::array<int32_t, kContextCount> same_context;
+    int32_t same_word;
+  };
+
+  void push_token();
+  void pop_token();
+
+  ProjectView view_;
+  Parser parser_;
+  std::string text_;
+  std::vector<Token> tokens_;
+  TextEnd text_end_;
+
+  TokenStream stream_;
+  std::vector<Trail> trails_;
+  std::vector<Links> links_;
+  std::array<absl::flat_hash_map<uint32_t, int32_t>, kContextCount> last_places_;
+  absl::flat_hash_map<WordId, Uses> uses_;
+};
+
+// How many bytes two texts start with in common.
+size_t common_prefix_length(std::string_view first, std::string_view second);
+
+}  // namespace foresee

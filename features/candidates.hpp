@@ -1,0 +1,95 @@
+// The names or literals that may come next at a position. Each source nominates words and notes its evidence; a rough
+// sum of that evidence picks those worth showing to the ranker, which alone orders them.
+#pragma once
+
+#include <deque>
+
+#include "features/position.hpp"
+
+namespace foresee {
+
+struct Candidate {
+  WordId word = kNoWord;
+  float promise = 0;
+  std::string_view text;  // Found once it is picked, if no source knew it.
+
+  struct Evidence {
+    std::array<float, kContextCount> buffer_weight;
+    std::array<uint8_t, kContextCount> buffer_count;
+    std::array<uint32_t, kCountedContexts> project_count;
+    std::array<Level, kCommonContexts> common;
+    std::array<float, kPassageSourceCount> votes;
+    std::array<Level, kPassageSourceCount> score, renamed, reworded;
+    Level incremented, same_as_in_passage, recency_rank, follows_sibling, member_position, parameter_is_next;
+    Level below_nearness, below_uses, below_after_same_token, label_below;
+  } evidence{};
+};
+
+class Candidates {
+ public:
+  // As many as the ranker sees when serving. Training samples from the same list.
+  static constexpr size_t kMost = 96;
+
+  // The most promising words of one open type, the best first. The result lasts until the next call.
+  std::span<const Candidate* const> nominate(const Position& position, TokenType type, const Spacing& spacing);
+
+  // After nominate(): up to `most` further words that start with `typed`.
+  std::span<const Candidate* const> nominate_more(std::string_view typed, size_t most);
+
+  CandidateInput input_of(const Candidate& candidate) const;
+
+ private:
+  // candidates.cpp
+  Candidate* entry(WordId word, std::string_view text = {});
+  void add(WordId word, float promise, std::string_view text = {});
+  void add(const SymbolRef& symbol, float promise) { add(symbol->name, promise, symbol.name()); }
+  std::string_view spelling_of(WordId word) const;
+  void pick(size_t most, std::string_view typed);
+  void from_buffer();
+  void from_tables();
+  void from_text_below();
+  void from_subwords();
+
+  // declared.cpp
+  void from_scope();
+  void from_members();
+  void from_file_symbols(const SymbolTable& table);
+  void from_siblings();
+
+  // analogies.cpp
+  void from_passages();
+  void add_renamed(const Passage& passage, int source);
+  void add_reworded(const Passage& passage, int source);
+  void add_incremented(const Passage& passage);
+  Candidate* coin(std::string text);
+
+  // candidate_inputs.cpp
+  void note_neighbours(const Spacing& spacing);
+  void describe_uses(const Candidate& candidate, CandidateInput& input) const;
+  void describe_symbol(const Candidate& candidate, CandidateFeatures& features) const;
+  void describe_spelling(std::string_view text, CandidateFeatures& features) const;
+
+  static constexpr size_t kSlots = 8192;
+  static constexpr size_t kMostEntries = 4000;
+
+  const Position* position_ = nullptr;
+  TokenType type_ = TokenType::Identifier;
+  bool is_closed_ = false;  // No new word gets in.
+  std::vector<Candidate> entries_;
+  std::array<uint16_t, kSlots> slots_{};  // An open-addressed table of entry numbers, counted from 1.
+  std::vector<std::pair<float, uint32_t>> order_;
+  std::vector<const Candidate*> picked_;
+  std::deque<std::string> coined_;
+  std::array<float, kContextCount> buffer_totals_{};
+  std::array<float, kCountedContexts> project_totals_{};
+  Members enumerators_;
+
+  std::array<std::string_view, kNeighbourCount> neighbours_;
+  std::array<uint16_t, 4096> neighbours_of_subword_{};  // A bit for each neighbour.
+  uint32_t last_wanted_subword_ = 0;
+  uint32_t last_name_subword_ = 0;
+  CType passage_name_type_;
+  uint32_t function_start_ = 0;
+};
+
+}  // namespace foresee

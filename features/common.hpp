@@ -1,0 +1,33 @@
+// The names and numbers that many codebases share, and what they follow. A model file carries them, so that a lone file
+// gets `printf` and `i++`. They hold no string or character literals.
+#pragma once
+
+#include "project/codebase.hpp"
+#include "project/statistics.hpp"
+
+namespace foresee {
+
+class CommonWords {
+ public:
+  using Counts = std::array<std::vector<KeyedFollower>, kCommonContexts>;
+
+  CommonWords() = default;
+  // `spellings` has a line for each word: its count, a space and its text. `counts` are sorted.
+  CommonWords(std::string spellings, Counts counts);
+
+  // Keeps what at least three of the codebases have.
+  static CommonWords gather(std::span<const Codebase> codebases, int threads);
+
+  const FollowerTable& followers(int context) const { return followers_[context]; }
+  const Lexicon& lexicon() const { return lexicon_; }
+  const std::string& spellings() const { return spellings_; }
+  const Counts& counts() const { return counts_; }
+
+ private:
+  std::string spellings_;
+  Counts counts_;
+  Lexicon lexicon_;
+  std::array<FollowerTable, kCommonContexts> followers_;
+};
+
+}  // namespace foresee

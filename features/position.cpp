@@ -1,0 +1,164 @@
+// Gathers what the parser and the tables say of a position.
+#include "features/position.hpp"
+
+namespace foresee {
+namespace {
+
+constexpr size_t kMostBufferPlaces = 32;
+constexpr size_t kMostPlacesOfContext = 14;
+constexpr int kCompared = TokenStream::kMargin;
+
+// Scores how alike the tokens before two places are. Nearer tokens weigh more, and so do names and literals.
+class Likeness {
+ public:
+  Likeness(const TokenStream& stream, size_t cursor) : types_(stream.types() + cursor - kCompared), prints_(stream.prints() + cursor - kCompared) {
+    static constexpr std::array<uint8_t, kCompared> kWeights = {2, 2, 2, 2, 3,  3,  3,  3,  4,  4,  4,  5,  5,  6,  6,  7,
+                                                                8, 9, 10, 11, 12, 14, 16, 18, 20, 23, 26, 30, 34, 39, 44, 50};
+    type_weights_ = kWeights;
+    for (int i = 0; i < kCompared; ++i) {
+      word_weights_[i] = types_[i] < kOpenTypeCount ? static_cast<uint8_t>(kWeights[i] * 2) : 0;
+      total_ += type_weights_[i] + word_weights_[i];
+    }
+  }
+
+  float score(const TokenStream& stream, uint32_t place) const {
+    const uint8_t* const types = stream.types() + place - kCompared;
+    const uint8_t* const prints = stream.prints() + place - kCompared;
+    uint16_t sum = 0;
+    for (int i = 0; i < kCompared; ++i) {
+      const auto same_type = static_cast<uint8_t>(-static_cast<int>(types[i] == types_[i]));
+      const auto same_word = static_cast<uint8_t>(-static_cast<int>(prints[i] == prints_[i]));
+      sum += static_cast<uint8_t>((same_type & type_weights_[i]) + (same_word & word_weights_[i]));
+    }
+    return static_cast<float>(sum) / static_cast<float>(total_);
+  }
+
+ private:
+  const uint8_t* types_;
+  const uint8_t* prints_;
+  std::array<uint8_t, kCompared> type_weights_{};
+  std::array<uint8_t, kCompared> word_weights_{};
+  int total_ = 0;
+};
+
+}  // namespace
+
+void Position::parse(Buffer& buffer, const TextBelow* below, bool starts_line) {
+  buffer_ = &buffer;
+  below_ = below;
+  blank_context_.scope.file = &no_symbols_;
+  context_ = parsed_ ? &buffer.analyse(starts_line, below) : &blank_context_;
+  context_->scope.list_members(context_->record, members_);
+}
+
+void Position::gather() {
+  keys_ = buffer_->keys();
+  for (std::vector<Hint>& hints : hints_) hints.clear();
+  for (std::vector<Passage>& passages : passages_) passages.clear();
+  gather_buffer_hints();
+  gather_table_hints();
+
+  places_.clear();
+  for (const std::vector<uint32_t>& places : buffer_places_) places_.insert(places_.end(), places.begin(), places.end());
+  score_passages(kAbove, buffer_->stream());
+  for (const NearShard& shard : buffer_->view().near_shards()) {
+    for (size_t i = 0; i < kPlacedContexts.size(); ++i) {
+      shard.statistics->places(i).find_near(keys_[kPlacedContexts[i]], shard.left_out.begin, shard.left_out.end, kMostPlacesOfContext, places_);
+    }
+    score_passages(kInProject, shard.statistics->stream());
+  }
+  if (below_ != nullptr && !below_->tokens().empty()) {
+    below_->find_places(keys_, places_);
+    score_passages(kBelow, below_->stream());
+    hints_[kNextLineHint].push_back({below_->tokens().front().type, Gap::Line, 8});
+  }
+  for (int source = 0; source < kPassageSourceCount; ++source) rank_passages(source);
+}
+
+void Position::gather_buffer_hints() {
+  const TokenStream& stream = buffer_->stream();
+  for (int context = 0; context < kContextCount; ++context) {
+    std::vector<uint32_t>& places = buffer_places_[context];
+    places.clear();
+    for (int32_t place = buffer_->last_place(context, keys_[context]); place >= 0 && places.size() < kMostBufferPlaces;
+         place = buffer_->earlier_place(context, place)) {
+      hints_[kBufferHints + context].push_back({static_cast<TokenType>(stream.types()[place]), stream.gaps()[place], recency_weight(places.size())});
+      places.push_back(place);
+    }
+  }
+}
+
+void Position::gather_table_hints() {
+  const auto add = [](std::span<const Follower> followers, std::span<const Follower> own, std::vector<Hint>& hints) {
+    auto next_own = own.begin();
+    for (const Follower& follower : followers) {
+      if (!follower.is_type()) break;
+      uint32_t count = follower.count;
+      if (next_own != own.end() && next_own->word == follower.word) count -= next_own++->count;
+      if (count > 0) hints.push_back({follower.type(), follower.gap(), static_cast<float>(count)});
+    }
+  };
+  for (const NearShard& shard : buffer_->view().near_shards()) {
+    for (int context = 0; context < kCountedContexts; ++context) {
+      add(shard.statistics->followers(context).find(keys_[context]), shard.left_out.followers[context].find(keys_[context]),
+          hints_[kProjectHints + context]);
+    }
+  }
+  for (int context = 0; context < kCommonContexts; ++context) {
+    add(common_.followers(context).find(keys_[context]), {}, hints_[kCommonHints + context]);
+  }
+}
+
+// Takes the places that have been collected.
+void Position::score_passages(int source, const TokenStream& stream) {
+  const Likeness likeness(buffer_->stream(), buffer_->cursor());
+  for (const uint32_t place : places_) {
+    __builtin_prefetch(stream.types() + place - kCompared / 2);
+    __builtin_prefetch(stream.prints() + place - kCompared / 2);
+    __builtin_prefetch(stream.words() + place);
+  }
+  // Several contexts find the same place. Now and then this lets one through twice, which does no harm.
+  std::array<uint32_t, 512> seen{};
+  for (const uint32_t place : places_) {
+    if (std::exchange(seen[place % seen.size()], place + 1) == place + 1) continue;
+    float score = likeness.score(stream, place);
+    if (source == kAbove) score *= 0.9F + 0.1F * 64 / static_cast<float>(64 + buffer_->cursor() - place);
+    passages_[source].push_back({&stream, place, score, 0});
+  }
+  places_.clear();
+}
+
+void Position::rank_passages(int source) {
+  std::vector<Passage>& passages = passages_[source];
+  if (passages.empty()) return;
+  const auto best_end = passages.begin() + static_cast<ptrdiff_t>(std::min(kBestPassages, passages.size()));
+  std::partial_sort(passages.begin(), best_end, passages.end(), [](const Passage& a, const Passage& b) { return std::pair(a.score, a.place) > std::pair(b.score, b.place); });
+  float total = 0;
+  for (Passage& passage : passages) {
+    float vote = passage.score / std::max(passages.front().score, 0.01F);
+    for (int squaring = 0; squaring < 3; ++squaring) vote *= vote;
+    total += passage.vote = vote;
+  }
+  for (Passage& passage : passages) {
+    const Hint hint{static_cast<TokenType>(passage.stream->types()[passage.place]), passage.stream->gaps()[passage.place], passage.vote};
+    if (passage.vote > 0.01F) hints_[kVoteHints + source].push_back(hint);
+    if (&passage == passages.data()) hints_[kBestPassageHints + source].push_back({hint.type, hint.gap, 4 * passage.score});
+    passage.vote /= std::max(total, 1.0F);
+  }
+}
+
+SymbolRef Position::symbol_of(WordId word) const {
+  if (!is_name(word)) return {};
+  const CursorContext& context = *context_;
+  const auto member = std::ranges::find(members_.list, word, [](const SymbolRef& symbol) { return symbol->name; });
+  if (member != members_.list.end()) return *member;
+  if (context.slot == Slot::Member || context.slot == Slot::Designator) return {};
+  if (context.slot == Slot::Tag) return context.scope.find(word)[kTags];
+  const SymbolRef meaning = context.slot == Slot::Label ? SymbolRef{} : context.scope.find_meaning(word);
+  if (meaning || (context.slot != Slot::Label && context.slot != Slot::Statement)) return meaning;
+  SymbolRef label = context.labels;
+  for (int step = 0; label && label->name != word; ++step) label = step < 256 ? label.previous() : SymbolRef{};
+  return label;
+}
+
+}  // namespace foresee

@@ -1,0 +1,91 @@
+// All that is known at one cursor, gathered once. The network's inputs and the candidates are functions of it.
+// It is valid until the buffer changes or moves, and it keeps its memory from one position to the next.
+#pragma once
+
+#include "features/buffer.hpp"
+#include "features/common.hpp"
+#include "features/inputs.hpp"
+
+namespace foresee {
+
+// An earlier place whose last tokens resemble the cursor's.
+struct Passage {
+  const TokenStream* stream;
+  uint32_t place;
+  float score;  // 0 to 1.
+  float vote;   // The votes of one source's passages add up to 1 at most.
+
+  WordId follower() const { return stream->words()[place]; }
+};
+
+// What lies between the last token and the next.
+struct Spacing {
+  Layout layout;
+  std::string_view text;  // Blanks and comments.
+};
+
+class Position {
+ public:
+  // With `parsed` false the network is told nothing that the parser found, which measures what that is worth.
+  explicit Position(const CommonWords& common, bool parsed = true) : common_(common), parsed_(parsed) {}
+
+  // Parses up to the buffer's cursor, which is all that token_input() needs.
+  void parse(Buffer& buffer, const TextBelow* below, bool starts_line);
+  // Then asks the tables.
+  void gather();
+
+  TokenInput token_input(const Token& token) const;
+  GapInput gap_input() const;
+  TypeInput type_input(const Layout& layout) const;
+
+  // What a name would stand for here.
+  SymbolRef symbol_of(WordId word) const;
+  void describe(const SymbolRef& symbol, SymbolFeatures& features) const;
+
+  const Buffer& buffer() const { return *buffer_; }
+  const TextBelow* below() const { return below_; }
+  const CommonWords& common() const { return common_; }
+  const CursorContext& context() const { return *context_; }
+  const Trail& trail() const { return buffer_->trail_at(buffer_->cursor()); }
+  const ContextKeys& keys() const { return keys_; }
+  const Members& members() const { return members_; }
+  // Whether nothing but a member may be named here.
+  bool members_only() const { return members_.found && members_.certain && !context_->record_guessed && !members_.list.empty(); }
+  std::span<const uint32_t> buffer_places(int context) const { return buffer_places_[context]; }
+  // The best few come first.
+  std::span<const Passage> passages(int source) const { return passages_[source]; }
+
+  static constexpr size_t kBestPassages = 3;
+  // The weight of the buffer's `rank`th latest place with a context.
+  static float recency_weight(size_t rank) { return 4.0F / static_cast<float>(4 + rank); }
+
+ private:
+  struct Hint {
+    TokenType type;
+    Gap gap;
+    float weight;
+  };
+
+  void gather_buffer_hints();
+  void gather_table_hints();
+  void score_passages(int source, const TokenStream& stream);
+  void rank_passages(int source);
+  PlaceFeatures place_features() const;
+  LayoutFeatures layout_features(const Layout& layout) const;
+
+  const CommonWords& common_;
+  const bool parsed_;
+  Buffer* buffer_ = nullptr;
+  const TextBelow* below_ = nullptr;
+  const CursorContext* context_ = nullptr;
+  CursorContext blank_context_;
+  SymbolTable no_symbols_;
+  Members members_;
+  ContextKeys keys_{};
+  std::array<std::vector<uint32_t>, kContextCount> buffer_places_;
+  std::vector<uint32_t> places_;
+  std::array<std::vector<Passage>, kPassageSourceCount> passages_;
+  std::array<std::vector<Hint>, kHintTableCount> hints_;
+};
+
+}  // namespace foresee

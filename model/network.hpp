@@ -1,0 +1,71 @@
+// The network, written once for training and serving. Private to model/.
+//
+// An LSTM trunk reads the tokens. From its state, one head predicts the next gap, and one the next type given that gap.
+// A ranker then scores each candidate of that type against "none of these". The caller owns all state.
+#pragma once
+
+#include <ATen/core/Tensor.h>
+
+#include "model/model.hpp"
+
+namespace foresee {
+
+using at::Tensor;
+
+class Network {
+ public:
+  // `weights` are in the order of weights_of(). All but the embedding have the type to compute in.
+  Network(const Shape& shape, std::span<const Tensor> weights);
+
+  // parts: [n, kWordParts] -> [n, word]
+  Tensor embed(const Tensor& parts) const;
+  // words: [..., word], features: [..., TokenFeatures] -> [..., input]
+  Tensor read_tokens(const Tensor& words, const Tensor& features) const;
+  // inputs: [time, batch, input] -> [time, batch, trunk], from a blank state
+  Tensor run_trunk(const Tensor& inputs) const;
+  // inputs: [time, input] -> [time, trunk]. `state` is [layers, 2, trunk], and is brought up to date.
+  Tensor resume_trunk(const Tensor& inputs, const Tensor& state) const;
+  // [..., trunk] -> [..., memory]
+  Tensor remember(const Tensor& states) const;
+
+  // states: [n, trunk], features: [n, GapInput] -> [n, gaps]
+  Tensor gap_logits(const Tensor& states, const Tensor& features) const;
+
+  struct TypeResult {
+    Tensor logits;  // [n, types]
+    Tensor hidden;  // [n, head]
+  };
+  // features: [n, TypeFeatures]; hint_types and hint_shares: [n, tables * kTypesPerHint]
+  TypeResult predict_type(const Tensor& states, const Tensor& features, const Tensor& hint_types, const Tensor& hint_shares) const;
+
+  struct RankResult {
+    Tensor scores;  // [n, candidates]
+    Tensor none;    // [n, open types]
+  };
+  // hidden: [n, head]; words, memories and features: [n, candidates, ...]
+  RankResult rank(const Tensor& hidden, const Tensor& words, const Tensor& memories, const Tensor& features) const;
+
+ private:
+  struct Linear {
+    Tensor weight, bias;
+    Tensor operator()(const Tensor& input) const;
+  };
+  struct Layer {
+    Linear input, state;
+  };
+
+  Shape shape_;
+  Tensor words_;
+  Linear token_;
+  std::vector<Layer> layers_;
+  Linear memory_, gap_hidden_, gap_output_, type_first_, type_gates_, type_second_, type_output_;
+  Linear rank_query_, rank_first_, rank_second_, rank_output_;
+};
+
+// Tensors over the model's own memory.
+std::vector<Tensor> view_weights(Model& model);
+
+// Gives the calling thread one worker. A step is too small to share out, and idle workers spin.
+void compute_on_this_thread_alone();
+
+}  // namespace foresee

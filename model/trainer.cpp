@@ -1,0 +1,244 @@
+// Each thread extracts its own examples and computes their gradient; then the threads share out the weights to update.
+// That keeps the cores busy with no small parallel regions, and the sums in a fixed order.
+#include "model/trainer.hpp"
+
+#include <ATen/Context.h>
+#include <ATen/TensorOperators.h>
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_cat.h>
+#include <spdlog/spdlog.h>
+#include <torch/csrc/autograd/autograd.h>
+
+#include <barrier>
+
+#include "model/objective.hpp"
+#include "model/optimizer.hpp"
+#include "platform/platform.hpp"
+
+namespace foresee {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+class Run {
+ public:
+  Run(Model start, const Syllabus& syllabus, std::span<const HeldOutFile> held_out, const TrainingOptions& options);
+  Model finish();
+
+ private:
+  void work(int thread);
+  std::vector<Tensor> gradients_of(std::span<const Example> examples) const;
+  Network network() const;
+  void end_step();
+  void check();
+  double learning_rate() const;
+  Model snapshot() const;
+  void save_checkpoint() const;
+  void resume();
+  std::string signature() const;
+
+  const Syllabus& syllabus_;
+  const TrainingOptions& options_;
+  const at::TensorOptions compute_;
+  Model best_;
+  double best_loss_ = 0;
+  std::vector<Tensor> weights_;
+  std::optional<Optimizer> optimizer_;
+  std::vector<Example> held_out_;
+
+  TrainingProgress progress_;
+  Clock::time_point last_step_at_ = Clock::now();
+  double checked_at_ = 0;
+  double saved_at_seconds_ = 0;
+  std::barrier<> barrier_;
+  std::vector<std::vector<Tensor>> gradients_;  // By thread.
+  std::vector<std::exception_ptr> errors_;
+  std::atomic<size_t> next_weight_ = 0;
+  std::atomic<size_t> tokens_of_step_ = 0;
+  bool is_over_ = false;
+};
+
+at::TensorOptions compute_options() {
+  if (at::hasCUDA()) return at::TensorOptions(at::kCUDA).dtype(at::kFloat);
+  return at::TensorOptions().dtype(has_fast_bfloat16() ? at::kBFloat16 : at::kFloat);
+}
+
+Run::Run(Model start, const Syllabus& syllabus, std::span<const HeldOutFile> held_out, const TrainingOptions& options)
+    : syllabus_(syllabus), options_(options), compute_(compute_options()), best_(std::move(start)), barrier_(options.threads), gradients_(options.threads), errors_(options.threads) {
+  constexpr size_t kHeldOutExamples = 256;
+  compute_on_this_thread_alone();
+  for (const Tensor& weight : view_weights(best_)) weights_.push_back(weight.to(compute_.device()).clone().requires_grad_());
+  optimizer_.emplace(weights_of(best_.shape), weights_, compute_.dtype().toScalarType());
+  held_out_ = examples_of(held_out, syllabus, *best_.common, best_.shape.parsed, kHeldOutExamples);
+  best_loss_ = std::numeric_limits<double>::infinity();
+  check();
+  resume();
+}
+
+Model Run::finish() {
+  {
+    std::vector<std::jthread> threads;
+    for (int thread = 1; thread < options_.threads; ++thread) threads.emplace_back(&Run::work, this, thread);
+    work(0);
+  }
+  for (const std::exception_ptr& error : errors_) {
+    if (error) std::rethrow_exception(error);
+  }
+  if (progress_.done < 1) {
+    save_checkpoint();
+  } else if (!options_.checkpoint.empty()) {
+    std::filesystem::remove(options_.checkpoint);
+  }
+  return std::move(best_);
+}
+
+void Run::work(int thread) {
+  compute_on_this_thread_alone();
+  const uint64_t seed = (options_.seed * 1000 + thread) * 1'000'003 + progress_.steps;
+  const std::shared_ptr<const CommonWords> common = best_.common;
+  Sampler sampler(syllabus_, *common, {seed, best_.shape.parsed, options_.fine_tune});
+  // A thread that fails must still meet the others at each barrier.
+  const auto then_wait = [&](const auto& phase) {
+    try {
+      phase();
+    } catch (...) {
+      errors_[thread] = std::current_exception();
+    }
+    barrier_.arrive_and_wait();
+  };
+  barrier_.arrive_and_wait();
+  while (!is_over_) {
+    then_wait([&] {
+      gradients_[thread].clear();
+      std::vector<Example> examples(kExamplesOfThread);
+      for (Example& example : examples) tokens_of_step_ += (example = sampler.next()).types.size();
+      gradients_[thread] = gradients_of(examples);
+    });
+    then_wait([&] {
+      if (std::ranges::any_of(gradients_, &std::vector<Tensor>::empty)) return;
+      for (size_t weight = next_weight_++; weight < weights_.size(); weight = next_weight_++) {
+        const Tensor sum = gradients_[0][weight].contiguous();
+        for (int other = 1; other < options_.threads; ++other) sum.add_(gradients_[other][weight]);
+        optimizer_->update(weight, sum, learning_rate(), progress_.steps + 1);
+      }
+    });
+    then_wait([&] {
+      if (thread != 0) return;
+      is_over_ = true;
+      if (std::ranges::count(errors_, nullptr) == options_.threads) end_step();
+    });
+  }
+}
+
+Network Run::network() const {
+  std::vector<Tensor> cast = weights_;
+  for (size_t i = 1; i < cast.size(); ++i) cast[i] = cast[i].to(compute_);
+  return {best_.shape, cast};
+}
+
+std::vector<Tensor> Run::gradients_of(std::span<const Example> examples) const {
+  const double tokens = static_cast<double>(options_.threads) * kExamplesOfThread * kWindowTokens;
+  return torch::autograd::grad({loss_on(network(), examples, compute_) / tokens}, weights_);
+}
+
+// A short warm-up, a plateau, and a long fall to zero.
+double Run::learning_rate() const {
+  constexpr double kWarmUpSteps = 30;
+  constexpr double kFall = 0.7;
+  const double peak = getenv("X_LR") ? atof(getenv("X_LR")) : options_.fine_tune ? 1e-3 : 5e-3;
+  return peak * std::min(1.0, static_cast<double>(progress_.steps + 1) / kWarmUpSteps) * std::min(1.0, (1 - progress_.done) / kFall);
+}
+
+void Run::end_step() {
+  constexpr double kSecondsBetweenCheckpoints = 120;
+  const Clock::time_point now = Clock::now();
+  // A machine that was asleep has not trained.
+  progress_.seconds += std::min(10.0, std::chrono::duration<double>(now - std::exchange(last_step_at_, now)).count());
+  ++progress_.steps;
+  progress_.tokens += static_cast<double>(tokens_of_step_.exchange(0));
+  progress_.done = std::min(1.0, std::max(options_.seconds > 0 ? progress_.seconds / options_.seconds : 0,
+                                          options_.steps > 0 ? static_cast<double>(progress_.steps) / static_cast<double>(options_.steps) : 0));
+  next_weight_ = 0;
+  const bool is_last = progress_.done >= 1 || (options_.stop != nullptr && *options_.stop);
+  if (is_last || progress_.done - checked_at_ >= 0.1) {
+    check();
+  } else if (options_.on_progress) {
+    options_.on_progress(progress_);
+  }
+  if (progress_.seconds - saved_at_seconds_ > kSecondsBetweenCheckpoints) {
+    saved_at_seconds_ = progress_.seconds;
+    save_checkpoint();
+  }
+  is_over_ = is_last;
+}
+
+void Run::check() {
+  const at::NoGradGuard no_gradients;
+  const Network current = network();
+  Score score;
+  for (size_t start = 0; start < held_out_.size(); start += kExamplesOfThread) {
+    loss_on(current, std::span(held_out_).subspan(start, std::min<size_t>(kExamplesOfThread, held_out_.size() - start)), compute_, &score);
+  }
+  checked_at_ = progress_.done;
+  if (score.loss <= best_loss_) {
+    best_loss_ = score.loss;
+    best_.weights = snapshot().weights;
+  }
+  TrainingProgress report = progress_;
+  if (score.tokens > 0) report.held_out = score;
+  if (options_.on_progress) options_.on_progress(report);
+}
+
+Model Run::snapshot() const {
+  Model model{best_.shape, {}, best_.common};
+  for (const Tensor& weight : weights_) model.weights.push_back(copy_of(weight));
+  return model;
+}
+
+std::string Run::signature() const {
+  return absl::StrCat(syllabus_.file_count(), " files, ", syllabus_.token_count(), " tokens, seed ", options_.seed, ", ", options_.steps, " steps, ",
+                      options_.seconds, " s, ", options_.fine_tune ? "fine-tuning" : "from scratch");
+}
+
+void Run::save_checkpoint() const {
+  if (options_.checkpoint.empty()) return;
+  TensorFile file = pack_model(snapshot(), true);
+  optimizer_->store(file);
+  file.metadata["run"] = signature();
+  file.metadata["steps"] = std::to_string(progress_.steps);
+  file.metadata["seconds"] = std::to_string(progress_.seconds);
+  file.metadata["tokens"] = std::to_string(progress_.tokens);
+  file.metadata["done"] = std::to_string(progress_.done);
+  write_safetensors(file, options_.checkpoint);
+}
+
+void Run::resume() try {
+  if (options_.checkpoint.empty() || !std::filesystem::exists(options_.checkpoint)) return;
+  TensorFile file = read_safetensors(options_.checkpoint);
+  Model saved = unpack_model(file);
+  TrainingProgress progress;
+  if (file.metadata["run"] != signature() || saved.shape != best_.shape || !absl::SimpleAtoi(file.metadata["steps"], &progress.steps) ||
+      !absl::SimpleAtod(file.metadata["seconds"], &progress.seconds) || !absl::SimpleAtod(file.metadata["tokens"], &progress.tokens) ||
+      !absl::SimpleAtod(file.metadata["done"], &progress.done)) {
+    throw ModelFormatError("it is from a run with other files or options");
+  }
+  const at::NoGradGuard no_gradients;
+  optimizer_->restore(file);
+  const std::vector<Tensor> weights = view_weights(saved);
+  for (size_t i = 0; i < weights.size(); ++i) weights_[i].copy_(weights[i]);
+  progress_ = progress;
+  saved_at_seconds_ = progress.seconds;
+  spdlog::info("resuming from step {} of {}", progress_.steps, options_.checkpoint.string());
+  check();
+} catch (const ModelFormatError& error) {
+  spdlog::warn("starting afresh, not from {}: {}", options_.checkpoint.string(), error.what());
+}
+
+}  // namespace
+
+Model train(Model start, const Syllabus& syllabus, std::span<const HeldOutFile> held_out, const TrainingOptions& options) {
+  retain_free_memory();
+  return Run(std::move(start), syllabus, held_out, options).finish();
+}
+
+}  // namespace foresee

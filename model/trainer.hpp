@@ -1,0 +1,48 @@
+// Training. With the same model, files, seed, steps and threads, one machine gives the same weights.
+#pragma once
+
+#include <atomic>
+#include <functional>
+
+#include "features/lessons.hpp"
+#include "model/model.hpp"
+
+namespace foresee {
+
+// Sums over some examples.
+struct Score {
+  double tokens = 0;
+  double loss = 0;
+  double right_types = 0;
+  double names = 0;
+  double right_names = 0;
+};
+
+struct TrainingProgress {
+  double done = 0;  // 0 to 1.
+  int64_t steps = 0;
+  double seconds = 0;
+  double tokens = 0;
+  std::optional<Score> held_out;  // When it has just been measured.
+};
+
+struct TrainingOptions {
+  // It ends at the first of the two limits.
+  double seconds = 0;
+  int64_t steps = 0;
+  int threads = 1;
+  uint64_t seed = 0;
+  bool fine_tune = false;
+  // Written now and then, and read at the start if it is from a run with the same files and options.
+  std::filesystem::path checkpoint;
+  const std::atomic<bool>* stop = nullptr;
+  std::function<void(const TrainingProgress&)> on_progress;
+};
+
+// In each step.
+constexpr int kExamplesOfThread = 16;
+
+// Gives the model that did best on `held_out`, which may be the one that it started from.
+Model train(Model start, const Syllabus& syllabus, std::span<const HeldOutFile> held_out, const TrainingOptions& options);
+
+}  // namespace foresee

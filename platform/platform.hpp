@@ -1,0 +1,25 @@
+// The calls that differ from one system to the next. Where a system lacks one, it does nothing.
+#pragma once
+
+#include <filesystem>
+
+namespace foresee {
+
+// For the calling thread and those that it starts.
+void lower_thread_priority();
+
+// Hands freed memory back to the system.
+void release_free_memory();
+
+// Keeps freed memory for reuse, so that a training step does not fault its tensors in anew.
+void retain_free_memory();
+
+// Keeps the heap small: big blocks go back to the system as soon as they are freed.
+void prefer_small_heap();
+
+// Elsewhere bfloat16 is emulated, and slower than float.
+bool has_fast_bfloat16();
+
+std::filesystem::path executable_path();
+
+}  // namespace foresee

@@ -1,0 +1,82 @@
+// A codebase as the index sees it: a list of source files and a way to read them, from a disk or from a corpus file.
+// Paths are absolute, with no links or dots in them.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace foresee {
+
+// A folder or file that the user named cannot be used. The message says which and why.
+class InputError : public std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct SourceFile {
+  std::string path;
+  uint64_t size = 0;
+  uint64_t version = 0;  // Changes when the file does.
+
+  bool operator==(const SourceFile&) const = default;
+};
+
+class Storage {
+ public:
+  virtual ~Storage() = default;
+
+  // The regular file that a path leads to.
+  virtual std::optional<SourceFile> locate(const std::string& path) const = 0;
+  // The decoded text. Empty if the file cannot be read, is binary, or is past kLargestHeaderBytes.
+  virtual std::string read(const std::string& path) const = 0;
+  // The names in a folder, with a slash after those of folders.
+  virtual std::vector<std::string> list(const std::string& /*folder*/) const { return {}; }
+};
+
+std::shared_ptr<const Storage> disk_storage();
+
+// Larger files are generated or bundled. Such a header still gives its declarations to a file that includes it.
+constexpr uint64_t kLargestIndexedBytes = 1 << 20;
+constexpr uint64_t kLargestHeaderBytes = 8 << 20;
+
+struct BuildFlags {
+  std::vector<std::string> include_folders;
+  std::vector<std::string> system_folders;
+  std::string defines;  // As #define lines.
+
+  bool operator==(const BuildFlags&) const = default;
+};
+
+// From compile_commands.json or compile_flags.txt in `root` or its build folder, if there is one. `root` may be empty.
+BuildFlags read_build_flags(const std::string& root, const std::vector<std::string>& extra_include_folders);
+
+struct Codebase {
+  std::string root;               // Empty for no project, which still has the system's headers.
+  std::vector<SourceFile> files;  // In the order of their paths.
+  std::vector<std::string> ignored_folders;
+  BuildFlags flags;
+  std::shared_ptr<const Storage> storage = disk_storage();
+};
+
+// The canonical form of a folder's path. Throws InputError if it is no readable folder.
+std::string checked_folder(const std::filesystem::path& folder);
+
+inline bool is_within(std::string_view path, std::string_view folder) {
+  return !folder.empty() && path.size() > folder.size() && path.starts_with(folder) &&
+         (path[folder.size()] == '/' || folder.back() == '/');
+}
+
+inline std::string_view folder_of(std::string_view path) {
+  const size_t slash = path.rfind('/');
+  return path.substr(0, slash == std::string_view::npos ? 0 : slash);
+}
+
+inline std::string_view file_name_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+// How many folders two paths share.
+int shared_depth(std::string_view first, std::string_view second);
+
+}  // namespace foresee

@@ -1,0 +1,238 @@
+#include "project/corpus.hpp"
+
+#include <absl/strings/escaping.h>
+#include <zstd.h>
+
+#include <fstream>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "lexer/lexer.hpp"
+#include "project/catalog.hpp"
+#include "project/parallel.hpp"
+#include "project/safe_file.hpp"
+#include "project/walker.hpp"
+
+namespace foresee {
+namespace {
+
+using nlohmann::json;
+
+constexpr std::string_view kMagic = "foresee corpus ";
+constexpr std::string_view kVersion = "1";
+constexpr uint64_t kLargestContentsBytes = 256 << 20;
+
+// JSON holds only UTF-8, and a path may hold any bytes.
+std::string escaped(std::string_view text) { return absl::CEscape(text); }
+
+std::string unescaped(const std::string& text) {
+  std::string bytes;
+  if (!absl::CUnescape(text, &bytes)) throw InputError("a path is malformed");
+  return bytes;
+}
+
+json escaped_all(const std::vector<std::string>& texts) {
+  json list = json::array();
+  for (const std::string& text : texts) list.push_back(escaped(text));
+  return list;
+}
+
+std::vector<std::string> unescaped_all(const json& list) {
+  std::vector<std::string> texts;
+  for (const json& text : list) texts.push_back(unescaped(text.get<std::string>()));
+  return texts;
+}
+
+std::string compress(std::string_view text) {
+  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+  std::string frame(ZSTD_compressBound(text.size()), '\0');
+  frame.resize(ZSTD_compress2(context.get(), frame.data(), frame.size(), text.data(), text.size()));
+  return frame;
+}
+
+// Notes which files the resolving of includes finds.
+class Recorder : public Storage {
+ public:
+  explicit Recorder(std::shared_ptr<const Storage> storage) : storage_(std::move(storage)) {}
+
+  std::optional<SourceFile> locate(const std::string& path) const override {
+    std::optional<SourceFile> file = storage_->locate(path);
+    const std::scoped_lock lock(mutex_);
+    if (file) found[path] = *file;
+    return file;
+  }
+  std::string read(const std::string& path) const override { return storage_->read(path); }
+
+  mutable std::map<std::string, SourceFile> found;
+
+ private:
+  std::shared_ptr<const Storage> storage_;
+  mutable std::mutex mutex_;
+};
+
+class CorpusStorage : public Storage {
+ public:
+  struct Blob {
+    uint64_t source_size, offset, length;
+  };
+
+  explicit CorpusStorage(const std::filesystem::path& path) : path_(path), stream_(path, std::ios::binary) {
+    if (!stream_) throw InputError("it cannot be read");
+    size_ = std::filesystem::file_size(path);
+  }
+
+  std::optional<SourceFile> locate(const std::string& path) const override {
+    const auto link = links.find(path);
+    const auto blob = blobs.find(link == links.end() ? path : link->second);
+    return blob == blobs.end() ? std::nullopt : std::optional(SourceFile{blob->first, blob->second.source_size});
+  }
+
+  std::string read(const std::string& path) const override {
+    const auto blob = blobs.find(path);
+    // UTF-16 grows by up to a half when it is decoded.
+    return blob == blobs.end() ? "" : decompress(blob->second.offset, blob->second.length, 2 * kLargestHeaderBytes);
+  }
+
+  std::string bytes_at(uint64_t offset, uint64_t length) const {
+    if (offset > size_ || length > size_ - offset) throw InputError(path_.string() + " is cut short");
+    std::string bytes(length, '\0');
+    const std::scoped_lock lock(mutex_);
+    stream_.seekg(static_cast<std::streamoff>(offset)).read(bytes.data(), static_cast<std::streamsize>(length));
+    return bytes;
+  }
+
+  std::string decompress(uint64_t offset, uint64_t length, uint64_t largest) const {
+    const std::string frame = bytes_at(offset, length);
+    const uint64_t size = ZSTD_getFrameContentSize(frame.data(), frame.size());
+    std::string text(size <= largest ? size : 0, '\0');
+    if (size > largest || ZSTD_decompress(text.data(), text.size(), frame.data(), frame.size()) != size) {
+      throw InputError(path_.string() + " is damaged at byte " + std::to_string(offset));
+    }
+    return text;
+  }
+
+  uint64_t size() const { return size_; }
+
+  absl::flat_hash_map<std::string, Blob> blobs;
+  absl::flat_hash_map<std::string, std::string> links;
+
+ private:
+  std::filesystem::path path_;
+  mutable std::ifstream stream_;
+  mutable std::mutex mutex_;
+  uint64_t size_ = 0;
+};
+
+json read_contents(const CorpusStorage& storage) {
+  const std::string start = storage.bytes_at(0, std::min<uint64_t>(storage.size(), 24));
+  if (!start.starts_with(kMagic)) throw InputError("it is not a corpus file");
+  const std::string version = start.substr(kMagic.size(), start.find('\n') - kMagic.size());
+  if (version != kVersion) {
+    throw InputError("it has format " + escaped(version) + ", and this foresee reads format " + std::string(kVersion));
+  }
+  const uint64_t offset = read_little_endian(storage.bytes_at(storage.size() - 8, 8));
+  return json::parse(storage.decompress(offset, storage.size() - 8 - offset, kLargestContentsBytes));
+}
+
+}  // namespace
+
+CorpusSummary write_corpus(std::span<const Codebase> codebases, const std::filesystem::path& file) {
+  SafeFile out(file);
+  out.write(std::string(kMagic) + std::string(kVersion) + "\n");
+  json contents = {{"codebases", json::array()}, {"files", json::object()}, {"links", json::object()}};
+  CorpusSummary summary;
+  for (const Codebase& codebase : codebases) {
+    const auto recorder = std::make_shared<Recorder>(codebase.storage);
+    Codebase recorded = codebase;
+    recorded.storage = recorder;
+    const Catalog catalog(std::move(recorded));
+    const auto store = [&](std::span<const SourceFile> files, bool follow_includes) {
+      std::vector<std::string> frames(files.size());
+      std::atomic<size_t> tokens_read = 0;
+      parallel_for(files.size(), core_count(), [&](size_t i) {
+        const std::string text = codebase.storage->read(files[i].path);
+        frames[i] = compress(text);
+        if (!follow_includes) return;
+        const std::vector<Token> tokens = lex(text);
+        tokens_read += tokens.size();
+        for (size_t at = 1; at < tokens.size(); ++at) {
+          if (takes_header(tokens[at - 1].type)) catalog.include(tokens[at].text(text), files[i].path);
+        }
+      });
+      summary.tokens += tokens_read;
+      for (size_t i = 0; i < files.size(); ++i) {
+        contents["files"][escaped(files[i].path)] = {files[i].size, out.size(), frames[i].size()};
+        out.write(frames[i]);
+      }
+    };
+    constexpr size_t kBatch = 256;
+    const std::span<const SourceFile> files = codebase.files;
+    for (size_t start = 0; start < files.size(); start += kBatch) store(files.subspan(start, std::min(kBatch, files.size() - start)), true);
+    for (const auto& [asked, found] : recorder->found) {
+      if (asked != found.path) contents["links"][escaped(asked)] = escaped(found.path);
+      if (contents["files"].contains(escaped(found.path))) continue;
+      store({&found, 1}, false);
+      ++summary.headers;
+    }
+    std::vector<std::string> paths;
+    for (const SourceFile& source : files) paths.push_back(source.path);
+    summary.files += paths.size();
+    contents["codebases"].push_back({{"root", escaped(codebase.root)},
+                                     {"files", escaped_all(paths)},
+                                     {"ignored_folders", escaped_all(codebase.ignored_folders)},
+                                     {"include_folders", escaped_all(codebase.flags.include_folders)},
+                                     {"system_folders", escaped_all(codebase.flags.system_folders)},
+                                     {"defines", escaped(codebase.flags.defines)}});
+  }
+  const uint64_t offset = out.size();
+  out.write(compress(contents.dump()));
+  out.write(little_endian(offset));
+  out.commit();
+  return summary;
+}
+
+std::vector<Codebase> read_corpus(const std::filesystem::path& file) try {
+  const auto storage = std::make_shared<CorpusStorage>(file);
+  const json contents = read_contents(*storage);
+  for (const auto& [path, blob] : contents.at("files").items()) {
+    storage->blobs[unescaped(path)] = {blob.at(0).get<uint64_t>(), blob.at(1).get<uint64_t>(), blob.at(2).get<uint64_t>()};
+  }
+  for (const auto& [asked, found] : contents.at("links").items()) storage->links[unescaped(asked)] = unescaped(found.get<std::string>());
+  std::vector<Codebase> codebases;
+  for (const json& entry : contents.at("codebases")) {
+    Codebase codebase{.root = unescaped(entry.at("root").get<std::string>()),
+                      .ignored_folders = unescaped_all(entry.at("ignored_folders")),
+                      .flags = {unescaped_all(entry.at("include_folders")), unescaped_all(entry.at("system_folders")),
+                                unescaped(entry.at("defines").get<std::string>())},
+                      .storage = storage};
+    for (const std::string& path : unescaped_all(entry.at("files"))) {
+      const std::optional<SourceFile> source = storage->locate(path);
+      const bool in_order = codebase.files.empty() || codebase.files.back().path < path;
+      if (!source || source->path != path || source->size > kLargestIndexedBytes || !in_order || !is_within(path, codebase.root)) {
+        throw InputError("its list of files is damaged");
+      }
+      codebase.files.push_back(*source);
+    }
+    codebases.push_back(std::move(codebase));
+  }
+  return codebases;
+} catch (const json::exception&) {
+  throw InputError("cannot use " + file.string() + ": its table of contents is damaged");
+} catch (const std::runtime_error& error) {
+  throw InputError("cannot use " + file.string() + ": " + error.what());
+}
+
+std::vector<Codebase> open_inputs(std::span<const std::string> inputs, const std::vector<std::string>& include_folders) {
+  std::vector<Codebase> codebases;
+  for (const std::string& input : inputs) {
+    if (std::filesystem::is_regular_file(input)) {
+      std::ranges::move(read_corpus(input), std::back_inserter(codebases));
+    } else {
+      codebases.push_back(open_codebase(input, include_folders));
+    }
+  }
+  return codebases;
+}
+
+}  // namespace foresee

@@ -1,0 +1,76 @@
+// A folder that is indexed in the background, near the open buffers first, and kept current as its files change.
+// Safe from any thread.
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <thread>
+
+#include "project/index.hpp"
+#include "project/walker.hpp"
+#include "project/watcher.hpp"
+
+namespace foresee {
+
+struct ProjectOptions {
+  std::vector<std::string> include_folders;
+  uint64_t memory_bytes = uint64_t{1} << 30;
+};
+
+class Project {
+ public:
+  struct Progress {
+    bool indexing = true;
+    size_t files_indexed = 0;
+    size_t files_found = 0;
+  };
+
+  // Throws InputError if `root` is no readable folder.
+  Project(const std::filesystem::path& root, ProjectOptions options);
+  ~Project();
+
+  const std::string& root() const { return walker_.root(); }
+  std::shared_ptr<const Index> index() const;
+  Progress progress() const;
+
+  // A buffer lives at `path`, so the files near it matter most.
+  void focus(std::string_view path);
+  void file_changed(std::string_view path);
+
+ private:
+  enum class Level : uint8_t { Nothing, Declarations, Statistics };
+
+  void run();
+  void apply(const Changes& changes);
+  void replace_codebase(Codebase codebase);
+  bool build_next_shard();
+  std::vector<std::pair<size_t, Level>> plan();
+  void publish(bool indexing);
+  void read_included_headers();
+
+  const ProjectOptions options_;
+
+  // The indexing thread's own.
+  Walker walker_;
+  Watcher watcher_;
+  BuildFlags flags_;
+  std::shared_ptr<DeclarationCache> cache_;
+  Index draft_;
+  std::vector<bool> stale_;  // Of the draft's shards.
+  std::vector<std::span<const SourceFile>> runs_;
+  bool draft_changed_ = false;
+  bool said_memory_is_short_ = false;
+  std::chrono::steady_clock::time_point published_at_;
+
+  mutable std::mutex mutex_;
+  std::shared_ptr<const Index> published_;
+  Progress progress_;
+  std::deque<std::string> foci_;
+  std::set<std::string> saved_folders_;
+  bool woken_ = false;
+
+  std::atomic<bool> stopping_ = false;
+  std::thread thread_;
+};
+
+}  // namespace foresee

@@ -1,0 +1,103 @@
+#include "project/statistics.hpp"
+
+#include "project/parallel.hpp"
+
+namespace foresee {
+namespace {
+
+// Longer lists cost time at every keystroke, and their tails are all but never right.
+constexpr size_t kMostFollowers = 96;
+
+}  // namespace
+
+CountedFile::CountedFile(std::string_view text, std::span<const Token> tokens) {
+  words.reserve(tokens.size());
+  gaps.reserve(tokens.size());
+  for (const Token& token : tokens) {
+    words.push_back(token.word);
+    gaps.push_back(token.layout.gap);
+    if (is_suggestible(token.type, token.text(text))) lexicon.add(token.word, token.text(text));
+  }
+}
+
+std::vector<KeyedFollower> count_followers(std::span<const uint32_t> keys, const WordId* words, const Gap* gaps) {
+  std::vector<uint64_t> sightings;
+  sightings.reserve(keys.size() * 3 / 2);
+  for (size_t i = 0; i < keys.size(); ++i) {
+    sightings.push_back(pack_sighting(keys[i], Follower::of_type(type_of(words[i]), gaps[i])));
+    if (words[i] >= kFirstOpenWord) sightings.push_back(pack_sighting(keys[i], words[i]));
+  }
+  return count_sightings(sightings);
+}
+
+KeyColumns key_columns(const WordId* words, const Gap* gaps, std::span<const uint32_t> file_starts, int threads) {
+  KeyColumns columns;
+  for (std::vector<uint32_t>& column : columns) column.resize(file_starts.back());
+  parallel_for(file_starts.size() - 1, threads, [&](size_t file) {
+    const uint32_t start = file_starts[file];
+    for_each_context({words + start, words + file_starts[file + 1]}, gaps + start, [&](size_t i, const ContextKeys& keys) {
+      for (int context = 0; context < kContextCount; ++context) columns[context][start + i] = keys[context];
+    });
+  });
+  return columns;
+}
+
+Statistics::Statistics(std::vector<CountedFile> files, int threads) {
+  file_starts_.push_back(0);
+  for (CountedFile& file : files) {
+    if (file_starts_.back() + file.words.size() > PlaceTable::kMostPlaces) file = {};
+    file_starts_.push_back(file_starts_.back() + static_cast<uint32_t>(file.words.size()));
+  }
+  stream_.reserve(file_starts_.back());
+  for (CountedFile& file : files) {
+    for (size_t i = 0; i < file.words.size(); ++i) stream_.push(file.words[i], file.gaps[i]);
+    for (const Lexicon::Entry& entry : file.lexicon.entries()) lexicon_.add(entry.word, file.lexicon.text_of(entry), entry.count);
+    file = {};
+  }
+  KeyColumns keys = key_columns(stream_.words(), stream_.gaps(), file_starts_, threads);
+  // From the last, whose columns are freed soonest, which lowers the peak of memory.
+  parallel_for(kContextCount + 1, threads, [&](size_t job) {
+    if (job == kContextCount) return index_subwords();
+    const auto context = static_cast<Context>(kContextCount - 1 - job);
+    const std::vector<uint32_t> column = std::move(keys[context]);
+    const auto* placed = std::ranges::find(kPlacedContexts, context);
+    if (placed != kPlacedContexts.end()) places_[placed - kPlacedContexts.begin()] = PlaceTable(column);
+    if (context < kCountedContexts) followers_[context] = {count_followers(column, stream_.words(), stream_.gaps()), kMostFollowers};
+  });
+}
+
+void Statistics::index_subwords() {
+  std::vector<uint64_t> sightings;
+  for (const Lexicon::Entry& entry : lexicon_.entries()) {
+    if (!is_name(entry.word)) continue;
+    for_each_subword(lexicon_.text_of(entry), [&](uint32_t subword) { sightings.push_back(pack_sighting(subword, entry.word)); });
+  }
+  // All count alike: picking the frequent ones would favour those that a file which is left out uses.
+  std::vector<KeyedFollower> names = count_sightings(sightings);
+  names_by_subword_ = {names, kMostNamesOfSubword};
+}
+
+LeftOut Statistics::leave_out(size_t file, bool present) const {
+  LeftOut left_out{file_starts_[file], file_starts_[present ? file + 1 : file]};
+  if (!present) return left_out;
+  const WordId* const words = stream_.words() + left_out.begin;
+  const Gap* const gaps = stream_.gaps() + left_out.begin;
+  const std::array<uint32_t, 2> bounds = {0, left_out.end - left_out.begin};
+  const KeyColumns keys = key_columns(words, gaps, bounds, 1);
+  for (int context = 0; context < kCountedContexts; ++context) {
+    left_out.followers[context] = {count_followers(keys[context], words, gaps), SIZE_MAX};
+  }
+  for (const WordId word : std::span(words, bounds[1])) {
+    if (word >= kFirstOpenWord) ++left_out.counts[word];
+  }
+  return left_out;
+}
+
+size_t Statistics::memory_bytes() const {
+  size_t bytes = stream_.memory_bytes() + lexicon_.memory_bytes() + names_by_subword_.memory_bytes();
+  for (const FollowerTable& table : followers_) bytes += table.memory_bytes();
+  for (const PlaceTable& table : places_) bytes += table.memory_bytes();
+  return bytes;
+}
+
+}  // namespace foresee

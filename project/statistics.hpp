@@ -1,0 +1,64 @@
+// What follows what in a group of files. One file can be left out of the answers, with no rebuild.
+#pragma once
+
+#include "project/contexts.hpp"
+#include "project/tables.hpp"
+#include "project/words.hpp"
+
+namespace foresee {
+
+// A file, lexed for counting.
+struct CountedFile {
+  CountedFile() = default;
+  CountedFile(std::string_view text, std::span<const Token> tokens);
+
+  std::vector<WordId> words;
+  std::vector<Gap> gaps;
+  Lexicon lexicon;
+};
+
+// What one file added to the statistics, to subtract from them.
+struct LeftOut {
+  uint32_t begin = 0;  // Its places. For a file that is not among them, an empty range where it would be.
+  uint32_t end = 0;
+  std::array<FollowerTable, kCountedContexts> followers;
+  absl::flat_hash_map<WordId, uint32_t> counts;
+};
+
+class Statistics {
+ public:
+  // A subword with this many names or more says little, and its list is cut short.
+  static constexpr size_t kMostNamesOfSubword = 48;
+
+  Statistics(std::vector<CountedFile> files, int threads);
+
+  // `present` is false for a file that would come just before file number `file`.
+  LeftOut leave_out(size_t file, bool present) const;
+
+  const TokenStream& stream() const { return stream_; }
+  const Lexicon& lexicon() const { return lexicon_; }
+  const FollowerTable& followers(int context) const { return followers_[context]; }
+  const PlaceTable& places(size_t placed_context) const { return places_[placed_context]; }
+  // The key is a subword's hash, and the followers are the names that have it.
+  const FollowerTable& names_by_subword() const { return names_by_subword_; }
+  size_t memory_bytes() const;
+
+ private:
+  void index_subwords();
+
+  TokenStream stream_;
+  std::vector<uint32_t> file_starts_;
+  Lexicon lexicon_;
+  std::array<FollowerTable, kCountedContexts> followers_;
+  std::array<PlaceTable, kPlacedContexts.size()> places_;
+  FollowerTable names_by_subword_;
+};
+
+// Counts what follows each key, where `keys[i]` is the context of `words[i]`.
+std::vector<KeyedFollower> count_followers(std::span<const uint32_t> keys, const WordId* words, const Gap* gaps);
+
+// The key of every context at every position of a stream that is cut into files at `file_starts`, a column a context.
+using KeyColumns = std::array<std::vector<uint32_t>, kContextCount>;
+KeyColumns key_columns(const WordId* words, const Gap* gaps, std::span<const uint32_t> file_starts, int threads);
+
+}  // namespace foresee

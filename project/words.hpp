@@ -1,0 +1,92 @@
+// The spellings behind word ids, their subwords, and the search for those that start with what was typed.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/strings/ascii.h>
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "lexer/token.hpp"
+
+namespace foresee {
+
+// Whether a subword ends before `text[at]`: `HTTPServer_v2` has HTTP, Server, v and 2.
+inline bool is_subword_boundary(std::string_view text, size_t at) {
+  if (at == 0 || at >= text.size()) return true;
+  const unsigned char before = text[at - 1];
+  const unsigned char here = text[at];
+  if (absl::ascii_islower(here)) return !absl::ascii_isalpha(before);
+  if (absl::ascii_isdigit(here)) return !absl::ascii_isdigit(before);
+  if (!absl::ascii_isupper(here)) return true;
+  return !absl::ascii_isupper(before) || (at + 1 < text.size() && absl::ascii_islower(text[at + 1]));
+}
+
+// Calls `visit` with a hash of each subword of a name or of prose, whatever its case.
+template <typename Visit>
+void for_each_subword(std::string_view text, const Visit& visit) {
+  for (size_t at = 0; at < text.size();) {
+    if (!absl::ascii_isalnum(text[at])) {
+      at += text[at] == '\\' ? 2 : 1;
+      continue;
+    }
+    uint32_t hash = 0;
+    do {
+      hash = hash * 131 + (text[at] | 0x20);
+    } while (!is_subword_boundary(text, ++at));
+    visit(hash_pair(hash, 0));
+  }
+}
+
+// Whether a token's text is worth offering again: whole, on one line, and not long.
+bool is_suggestible(TokenType type, std::string_view text);
+
+// The first eight bytes of a text, as a number that sorts as the text does.
+uint64_t head_of(std::string_view text);
+
+// The heads of the texts that may start with a prefix.
+struct HeadRange {
+  explicit HeadRange(std::string_view prefix)
+      : low(head_of(prefix)), span(prefix.size() >= 8 ? 0 : UINT64_MAX >> (8 * prefix.size())) {}
+  bool holds(uint64_t head) const { return head - low <= span; }
+
+  uint64_t low;
+  uint64_t span;
+};
+
+// Words with their spellings and how often each was added.
+class Lexicon {
+ public:
+  struct Entry {
+    WordId word;
+    uint32_t count;
+    uint32_t text_offset;
+    uint32_t length;
+  };
+
+  void add(WordId word, std::string_view text, uint32_t count = 1);
+  const Entry* find(WordId word) const {
+    const auto found = index_.find(word);
+    return found == index_.end() ? nullptr : &entries_[found->second];
+  }
+  std::string_view text_of(const Entry& entry) const { return {&text_[entry.text_offset], entry.length}; }
+  std::span<const Entry> entries() const { return entries_; }
+  size_t memory_bytes() const { return text_.capacity() + entries_.capacity() * (sizeof(Entry) + 20); }
+
+  template <typename Visit>
+  void for_each_with_prefix(std::string_view prefix, const Visit& visit) const {
+    const HeadRange range(prefix);
+    for (size_t i = 0; i < heads_.size(); ++i) {
+      if (range.holds(heads_[i]) && text_of(entries_[i]).starts_with(prefix)) visit(entries_[i]);
+    }
+  }
+
+ private:
+  absl::flat_hash_map<WordId, uint32_t> index_;
+  std::vector<Entry> entries_;
+  std::vector<uint64_t> heads_;
+  std::string text_;
+};
+
+}  // namespace foresee

@@ -1,0 +1,1 @@
+add_room(syntax foresee_lexer absl::flat_hash_map absl::inlined_vector absl::strings)

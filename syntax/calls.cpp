@@ -1,0 +1,168 @@
+// Calls of functions and macros: what each argument should be, and what the call gives.
+#include <absl/strings/ascii.h>
+
+#include <algorithm>
+
+#include "lexer/lexer.hpp"
+#include "syntax/grammar.hpp"
+
+namespace foresee {
+namespace {
+
+using Wants = absl::InlinedVector<Want, 8>;
+
+// Adds what each conversion of a printf format asks for, named by the words that lead up to it.
+void add_format_wants(std::string_view format, Wants& wants) {
+  constexpr size_t kLeadLength = 24;
+  for (size_t from = 0, percent = 0; (percent = format.find('%', from)) != std::string_view::npos;) {
+    const size_t letter = format.find_first_not_of("-+ #.0123456789*hlzjt", percent + 1);
+    if (letter == std::string_view::npos) return;
+    const size_t lead = std::max(from, percent - std::min(percent, kLeadLength));
+    const char conversion = format[letter];
+    if (conversion != '%' && conversion != 'm') {
+      if (format.substr(percent, letter - percent).find('*') != std::string_view::npos) wants.push_back({kIntType});
+      CType type = std::string_view("diuxXoc\"").find(conversion) != std::string_view::npos ? kIntType : CType{};
+      if (conversion == 's') type = kStringType;
+      if (conversion == 'f' || conversion == 'g') type.base = Base::Double;
+      wants.push_back({type, format.substr(lead, percent - lead)});
+    }
+    from = letter + 1;
+  }
+}
+
+Arity arity_of(size_t argument, size_t expected, bool open_ended) {
+  if (argument + 2 < expected) return Arity::SeveralMore;
+  if (argument + 2 == expected) return Arity::OneMore;
+  if (open_ended) return Arity::Variadic;
+  return argument + 1 == expected ? Arity::Last : Arity::TooMany;
+}
+
+}  // namespace
+
+// arguments = "(" [argument {"," argument}] ")"
+NodeId Grammar::parse_call(NodeId callee) {
+  SymbolRef signature = tree_[callee].symbol;
+  CType function = scope().resolve(tree_[callee].type, &signature);
+  if (function.outermost() == Derivation::Pointer) function = scope().resolve(function.inner(), &signature);
+  const bool is_function = function.outermost() == Derivation::Function;
+  const bool is_macro = signature.role() == Role::Macro && signature->takes_arguments;
+  const bool is_known = signature && (is_function || is_macro);
+
+  Wants wants;
+  bool open_ended = is_known && signature->variadic;
+  for (SymbolRef parameter = signature && is_known ? signature.last_child() : SymbolRef{}; parameter; parameter = parameter.previous()) {
+    wants.push_back({parameter->type, stable_name(parameter)});
+  }
+  std::ranges::reverse(wants);
+  bool is_counted = is_known;
+
+  const NodeId call = tree_.add({.kind = NodeKind::Call, .type = is_function ? function.inner() : CType{}}, {callee});
+  absl::InlinedVector<std::string_view, 8> arguments;
+  CType type_argument;
+  if (!expect(LeftParen)) return call;
+  while (!arguments.empty() || !at(RightParen)) {
+    const size_t number = arguments.size();
+    Want want = number < wants.size() ? wants[number] : Want{};
+    want.arity = is_counted ? arity_of(number, wants.size(), open_ended) : Arity::Unknown;
+    const uint32_t first = reader_.at;
+    // A format string says how many arguments follow, even while the cursor is right after it.
+    if (peek() == String && (open_ended || !is_known) && number + 1 >= wants.size()) {
+      wants.resize(number + 1);
+      uint32_t length = 0;
+      while (ahead(length).type == String || ahead(length).type == Identifier) ++length;
+      add_format_wants(text_between(first, first + length), wants);
+      is_counted |= wants.size() > number + 1;
+      open_ended &= wants.size() == number + 1 && is_macro;
+      if (is_counted) want.arity = arity_of(number, wants.size(), open_ended);
+    }
+    const NodeId argument = parse_argument(want, type_argument, !is_function);
+    type_argument = tree_[argument].kind == NodeKind::TypeName ? tree_[argument].type : CType{};
+    // `container_of(link, struct job, node)` gives a pointer to the type that it is handed.
+    if (type_argument.known() && !is_function) tree_[call].type = type_argument.derivations ? type_argument : type_argument.derived(Derivation::Pointer);
+    tree_.add_child(call, argument);
+    arguments.push_back(text_between(first, reader_.at));
+    if (!eat(Comma)) break;
+  }
+  expect(RightParen);
+  const TokenType next = peek();
+  if (is_macro && (in_constant_ || next == Arrow || next == Dot || next == LeftBracket || (next == End && !failed_ && !stopped_))) {
+    const NodeId body = expand(signature, arguments);
+    tree_[call].expansion = body;
+    if (body != kNoNode && tree_[body].type.known()) tree_[call].type = tree_[body].type;
+  }
+  return call;
+}
+
+// argument = assignment; a macro's may also be a type name, the member of the type before it, or any tokens.
+NodeId Grammar::parse_argument(Want want, CType type_before, bool is_macro) {
+  const Want outer = std::exchange(want_, want);
+  NodeId argument = kNoNode;
+  if (mark(Slot::Argument) && is_macro) {
+    context_.record = type_before;
+    context_.record_guessed = true;
+    Specifiers specifiers{.place = Place::TypeName};
+    parse_specifiers(specifiers);
+  }
+  if (is_macro && starts_type_name(0)) {
+    argument = parse_type_name();
+    at(Identifier);
+  } else if (peek() == Identifier && scope().resolve(type_before).is_record()) {
+    argument = parse_postfix(parse_member(type_before, Slot::Member));
+  } else {
+    argument = parse_wanting(want);
+  }
+  want_ = outer;
+  if (!is_macro || too_deep_ || mode_ == Mode::Strict) return argument;
+  failed_ = false;
+  // A new line that is not indented past the statement's first is the next statement, after a missing parenthesis.
+  while (peek() != Comma && peek() != RightParen && peek() != End && peek() != Semicolon && peek() != RightBrace &&
+         (token().layout.gap != Gap::Line || token().layout.indent > item_indent_)) {
+    guess();
+    const uint32_t before = reader_.at;
+    if (eat(LeftBrace)) {
+      parse_nested({.kind = FrameKind::Block});
+    } else {
+      starts_type_name(0) ? parse_type_name() : parse_wanting({});
+      if (too_deep_) break;
+      failed_ = false;
+      if (reader_.at == before) skip_token();
+    }
+    allow(TypeSet().set(index_of(Identifier)).set(index_of(Number)).set(index_of(LeftParen)));
+  }
+  return argument;
+}
+
+// Parses a macro's body, with the arguments put in, for its type and its value.
+NodeId Grammar::expand(const SymbolRef& macro, std::span<const std::string_view> arguments) {
+  constexpr size_t kMostExpansions = 48;
+  constexpr size_t kLongestExpansion = 2048;
+  if (failed_ || stopped_ || expansions_.size() >= kMostExpansions || macro.extra().empty()) return kNoNode;
+  const std::string body = "(" + without_splices(macro.extra()) + "\n)";
+  Expansion& expansion = expansions_.emplace_back();
+  for (const Token& token : lex(body)) {
+    std::string_view text = token.text(body);
+    auto number = static_cast<size_t>(macro->value);
+    for (SymbolRef parameter = macro.last_child(); parameter; parameter = parameter.previous()) {
+      if (--number < arguments.size() && parameter->name == token.word) text = arguments[number];
+    }
+    if (expansion.text.size() + text.size() > kLongestExpansion) return kNoNode;
+    expansion.text.append(token.word == macro->name ? "__itself" : text).append(" ");
+  }
+  expansion.tokens = lex(expansion.text);
+
+  const Reader outer = std::exchange(reader_, {.source = {expansion.text, expansion.tokens},
+                                               .limit = static_cast<uint32_t>(expansion.tokens.size()),
+                                               .in_expansion = true});
+  const State state = state_;
+  const uint32_t item_limit = std::exchange(item_limit_, kLongestItem);
+  const bool guessed = guessed_;
+  const NodeId root = parse_unary();
+  const bool parsed = !std::exchange(failed_, false);
+  guessed_ = guessed;
+  item_limit_ = item_limit;
+  state_ = state;
+  reader_ = outer;
+  return parsed ? root : kNoNode;
+}
+
+}  // namespace foresee
