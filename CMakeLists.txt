@@ -33,6 +33,7 @@ add_subdirectory(syntax)
 add_subdirectory(project)
 add_subdirectory(features)
 add_subdirectory(model)
+add_subdirectory(engine)
 add_subdirectory(server)
 add_subdirectory(cli)
 

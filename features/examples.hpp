@@ -19,7 +19,6 @@ struct RankedPosition {
 };
 
 // `tokens[i]` is the token before position i, and `tokens[0]` is blank.
-// A candidate's `last_token` is the position after its last occurrence, or 0 if that is outside the window.
 struct Example {
   std::vector<TokenInput> tokens;
   std::vector<GapInput> gap_inputs;
@@ -30,6 +29,12 @@ struct Example {
   std::vector<CandidateInput> candidates;
   std::vector<float> log_weights;  // Of how many candidates each stands for.
 };
+
+// Makes `last_token` the window's position just after that token, or 0 if it is outside the window.
+inline CandidateInput in_window(CandidateInput input, size_t first_token) {
+  input.last_token = std::max(0, input.last_token + 1 - static_cast<int32_t>(first_token));
+  return input;
+}
 
 // The space before token `index`, or after the last token.
 Spacing spacing_before(const Buffer& buffer, size_t index);

@@ -11,6 +11,10 @@ struct HeldOutFile {
   SourceFile file;
 };
 
+// What `train` keeps from learning and `eval` measures on, so that neither judges a model by what it has seen.
+constexpr double kHeldOutShare = 0.2;
+constexpr size_t kMostHeldOut = 120;
+
 // Takes up to `share` of the .c files, and `most` in all, out of their codebases. The choice depends on paths alone.
 std::vector<HeldOutFile> hold_out(std::span<Codebase> codebases, double share, size_t most);
 

@@ -56,12 +56,6 @@ Lexeme scan_header_name(Bytes start, Bytes limit) {
   return {closed ? end + 1 : end, Kind::Token, TokenType::HeaderName, !closed};
 }
 
-uint8_t width_of(std::string_view blanks) {
-  size_t width = 0;
-  for (const char blank : blanks) width = blank == '\t' ? (width | 7) + 1 : width + 1;
-  return static_cast<uint8_t>(std::min<size_t>(width, 255));
-}
-
 // What a token inherits from the one before it on its line.
 Layout layout_after(const Layout& previous) {
   return {.in_directive = previous.in_directive, .indent = previous.indent};
@@ -112,7 +106,7 @@ TextEnd lex_rest(const std::string& text, std::vector<Token>& tokens) {
         break;
       }
       case Kind::Blank:
-        if (line_is_empty) layout.indent = width_of(view(at, lexeme.end));
+        if (line_is_empty) layout.indent = static_cast<uint8_t>(std::min<size_t>(width_of(view(at, lexeme.end)), 255));
         if (layout.gap != Gap::Line) layout.gap = lexeme.end == at + 1 && *at == ' ' ? Gap::Space : Gap::Wide;
         ending = Ending::Blank;
         break;
@@ -163,6 +157,21 @@ bool runs_together(std::string_view left, std::string_view right) {
   std::string both(left);
   both += right.substr(0, 4);
   return scan(bytes_of(both), bytes_of(both) + both.size()).end > bytes_of(both) + left.size();
+}
+
+std::pair<size_t, size_t> LineCounter::locate(size_t byte_offset) {
+  for (; at_ < byte_offset; ++at_) {
+    if (text_[at_] != '\n' && (text_[at_] != '\r' || text_.substr(at_).starts_with("\r\n"))) continue;
+    ++line_;
+    line_start_ = at_ + 1;
+  }
+  return {line_, byte_offset - line_start_ + 1};
+}
+
+size_t width_of(std::string_view line) {
+  size_t width = 0;
+  for (const char byte : line) width = byte == '\t' ? (width | 7) + 1 : width + 1;
+  return width;
 }
 
 std::string without_splices(std::string_view text) {

@@ -29,6 +29,22 @@ size_t count_stable_tokens(std::span<const Token> tokens, size_t unchanged_bytes
 // Whether `right`, written straight after the token `left`, would run into it, as `-` does into `-`.
 bool runs_together(std::string_view left, std::string_view right);
 
+// Finds the line and the byte column, both from 1, of offsets that are given in rising order.
+class LineCounter {
+ public:
+  explicit LineCounter(std::string_view text) : text_(text) {}
+  std::pair<size_t, size_t> locate(size_t byte_offset);
+
+ private:
+  std::string_view text_;
+  size_t at_ = 0;
+  size_t line_ = 1;
+  size_t line_start_ = 0;
+};
+
+// The columns that the start of a line takes up, with tab stops every eight.
+size_t width_of(std::string_view line);
+
 // The text with each backslash-newline removed.
 std::string without_splices(std::string_view text);
 

@@ -134,14 +134,22 @@ std::vector<size_t> Index::shards_by_nearness(std::string_view path) const {
   return order;
 }
 
+std::vector<size_t> Index::near_shards(std::string_view path) const {
+  std::vector<size_t> near = shards_by_nearness(path);
+  near.resize(std::min(near.size(), kNearShards));
+  return near;
+}
+
+bool Index::is_ready_near(std::string_view path) const {
+  return std::ranges::all_of(near_shards(path), [&](size_t number) { return shards[number]->statistics != nullptr; });
+}
+
 std::shared_ptr<const Index> index_near(Codebase codebase, std::string_view path) {
   Index index{std::make_shared<const Catalog>(std::move(codebase))};
   for (const Files files : partition_files(index.catalog->codebase().files)) {
     index.shards.push_back(std::make_shared<const Shard>(Shard{{files.begin(), files.end()}}));
   }
-  std::vector<size_t> near = index.shards_by_nearness(path);
-  near.resize(std::min(near.size(), Index::kNearShards));
-  for (const size_t number : near) {
+  for (const size_t number : index.near_shards(path)) {
     index.shards[number] = std::make_shared<const Shard>(build_shard(*index.catalog, index.shards[number]->files, true, core_count()));
   }
   return std::make_shared<const Index>(std::move(index));

@@ -59,6 +59,8 @@ struct Index {
 
   // All shard numbers, starting with the one that holds `path` or would.
   std::vector<size_t> shards_by_nearness(std::string_view path) const;
+  std::vector<size_t> near_shards(std::string_view path) const;
+  bool is_ready_near(std::string_view path) const;
 };
 
 // Indexes what a buffer at `path` needs, at once: the statistics near it, and nothing of distant folders.

@@ -150,8 +150,7 @@ std::vector<std::pair<size_t, Project::Level>> Project::plan() {
   if (foci.empty()) foci.push_back(root() + "/");
   std::vector<size_t> order;
   for (const std::string& focus : foci) {
-    const std::vector<size_t> nearest = draft_.shards_by_nearness(focus);
-    for (const size_t number : std::span(nearest).first(std::min(nearest.size(), Index::kNearShards))) {
+    for (const size_t number : draft_.near_shards(focus)) {
       if (std::ranges::find(order, number) == order.end()) order.push_back(number);
     }
   }

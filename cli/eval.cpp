@@ -1,0 +1,80 @@
+// The command `eval`.
+#include <absl/strings/str_format.h>
+
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "cli/html_report.hpp"
+#include "cli/lone_buffer.hpp"
+#include "project/corpus.hpp"
+#include "project/safe_file.hpp"
+
+namespace foresee {
+namespace {
+
+using Rates = std::map<std::string, Rate>;
+using Bins = std::array<Report::Bin, Report::kBins>;
+
+void print_rates(const char* title, const Rates& rates, bool by_count) {
+  constexpr size_t kMostRows = 20;
+  std::vector<std::pair<std::string, Rate>> rows(rates.begin(), rates.end());
+  if (by_count) {
+    std::ranges::stable_sort(rows, std::greater(), [](const auto& row) { return row.second.count; });
+    rows.resize(std::min(rows.size(), kMostRows));
+  }
+  std::cout << title << '\n';
+  for (const auto& [name, rate] : rows) std::cout << absl::StrFormat("  %-38s %6.1f  of %d\n", name, 100 * rate.mean(), rate.count);
+}
+
+void print_report(const Report& report) {
+  print_rates("figures:", report.figures, false);
+  print_rates("token@1 by type:", report.by_type, true);
+  print_rates("name@1 by role:", report.by_role, true);
+  print_rates("misses by cause:", report.misses, false);
+  std::cout << "calibration, as probability given and share right:\n  between tokens   inside a name\n";
+  for (int bin = 0; bin < Report::kBins; ++bin) {
+    for (const Bins* bins : {&report.calibration, &report.typed_calibration}) {
+      std::cout << absl::StrFormat("  %6.1f %6.1f  ", 100 * (*bins)[bin].claimed.mean(), 100 * (*bins)[bin].right.mean());
+    }
+    std::cout << '\n';
+  }
+}
+
+nlohmann::json to_json(const Report& report) {
+  const auto percent = [](const Rate& rate) { return std::round(10000 * rate.mean()) / 100; };
+  nlohmann::json out = {{"files", report.files.size()}};
+  for (const auto& [name, rate] : report.figures) out[name] = percent(rate);
+  for (const auto& [title, rates] : {std::pair("by_type", &report.by_type), {"by_role", &report.by_role}, {"misses", &report.misses}}) {
+    for (const auto& [name, rate] : *rates) out[title][name] = {{"percent", percent(rate)}, {"count", rate.count}};
+  }
+  for (const auto& [title, bins] : {std::pair("calibration", &report.calibration), {"typed_calibration", &report.typed_calibration}}) {
+    for (const Report::Bin& bin : *bins) out[title].push_back({{"given", percent(bin.claimed)}, {"right", percent(bin.right)}, {"count", bin.right.count}});
+  }
+  return out;
+}
+
+}  // namespace
+
+int run_eval(const Arguments& arguments) {
+  std::vector<Codebase> codebases = open_inputs(arguments.inputs, arguments.project.include_folders);
+  const bool is_one_folder = arguments.inputs.size() == 1 && std::filesystem::is_directory(arguments.inputs[0]);
+  const auto [predictor, model] = model_for(arguments, is_one_folder ? codebases[0].root : "");
+  const std::vector<HeldOutFile> files = hold_out(codebases, kHeldOutShare, kMostHeldOut);
+  if (files.empty()) throw InputError("there are no .c files to measure on");
+  const Report report = evaluate(predictor, codebases, files, {arguments.positions});
+  if (arguments.json) {
+    std::cout << to_json(report).dump() << '\n';
+  } else {
+    print_report(report);
+  }
+  if (arguments.html.empty()) return 0;
+  constexpr uint64_t kMostShownBytes = 200'000;
+  size_t shown = 0;
+  for (uint64_t bytes = 0; shown < files.size() && bytes < kMostShownBytes; ++shown) bytes += files[shown].file.size;
+  SafeFile page(arguments.html);
+  page.write(html_report(report, evaluate(predictor, codebases, std::span(files).first(shown), {.positions = 0, .tokens_only = true}).files));
+  page.commit();
+  return 0;
+}
+
+}  // namespace foresee

@@ -1,0 +1,22 @@
+// What the commands share: reading their input, finding the model, and printing users' text safely.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+
+namespace foresee {
+
+// The decoded text of a file, or of standard input for "-".
+std::string read_input(const std::string& file);
+
+// The canonical path of a file; empty for standard input.
+std::string path_of_input(const std::string& file);
+
+// With control characters spelled out, so that source text cannot steer the terminal.
+std::string printable(std::string_view text);
+
+// `chosen`, or if that is empty the model that comes with the program.
+std::filesystem::path model_path(const std::string& chosen);
+
+}  // namespace foresee

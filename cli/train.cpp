@@ -1,0 +1,170 @@
+// The commands `corpus` and `train`.
+#include <absl/strings/str_format.h>
+#include <spdlog/spdlog.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <indicators/progress_bar.hpp>
+#include <iostream>
+
+#include "cli/commands.hpp"
+#include "cli/terminal.hpp"
+#include "engine/evaluation.hpp"
+#include "model/trainer.hpp"
+#include "platform/platform.hpp"
+#include "project/corpus.hpp"
+#include "project/parallel.hpp"
+#include "project/safe_file.hpp"
+
+namespace foresee {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Leaves time within five minutes to read the files and to compare the models.
+constexpr double kDefaultSeconds = 255;
+// More passes over a codebase teach it by heart.
+constexpr double kMostPasses = 8;
+constexpr size_t kFewestTokens = 20'000;
+constexpr size_t kFewestFiles = 6;
+
+std::atomic<bool> interrupted = false;  // A signal handler can reach nothing but a global.
+
+// A bar on a terminal; elsewhere, only the lines with held-out figures.
+class ProgressDisplay {
+ public:
+  void show(const TrainingProgress& progress) {
+    const bool on_terminal = isatty(STDERR_FILENO) != 0;
+    if (const std::optional<Score>& score = progress.held_out) {
+      if (on_terminal) std::cerr << "\r\033[K";
+      spdlog::info("{:3.0f}%  step {}  {:.1f}M tokens  {}  held out: loss {:.3f}, type@1 {:.1f}, name@1 {:.1f}", 100 * progress.done, progress.steps,
+                   progress.tokens / 1e6, time_left(progress), score->loss / score->tokens, 100 * score->right_types / score->tokens,
+                   100 * score->right_names / std::max(1.0, score->names));
+    }
+    if (!on_terminal || progress.done >= 1) return;
+    bar_.set_option(indicators::option::PostfixText(time_left(progress)));
+    bar_.set_progress(static_cast<size_t>(100 * progress.done));
+  }
+
+ private:
+  static std::string time_left(const TrainingProgress& progress) {
+    if (progress.done <= 0) return "starting";
+    const auto seconds = static_cast<int>(progress.seconds * (1 - progress.done) / progress.done);
+    return absl::StrFormat("%d:%02d left", seconds / 60, seconds % 60);
+  }
+
+  indicators::ProgressBar bar_{indicators::option::BarWidth(40), indicators::option::ShowPercentage(true), indicators::option::Stream(std::cerr)};
+};
+
+fs::path output_path(const Arguments& arguments) {
+  fs::path out = arguments.out;
+  if (out.empty()) {
+    const auto folder = std::ranges::find_if(arguments.inputs, [](const std::string& input) { return fs::is_directory(input); });
+    if (folder == arguments.inputs.end()) throw InputError("there is no folder to keep the model in: give --out");
+    out = fs::path(*folder) / ".foresee/model.safetensors";
+  }
+  // A model can hold the names in private code, so it must not be committed by accident.
+  if (out.parent_path().filename() == ".foresee") {
+    fs::create_directories(out.parent_path());
+    SafeFile ignore(out.parent_path() / ".gitignore");
+    ignore.write("*\n");
+    ignore.commit();
+  }
+  const SafeFile probe(out);  // Fails now, and not after the training.
+  return out;
+}
+
+TrainingOptions options_of(const Arguments& arguments, const Syllabus& syllabus, int threads) {
+  TrainingOptions options{arguments.minutes * 60, arguments.steps, threads, arguments.seed, !arguments.from_scratch};
+  if (options.seconds == 0 && options.steps == 0) {
+    options.seconds = kDefaultSeconds;
+    options.steps = static_cast<int64_t>(kMostPasses * static_cast<double>(syllabus.token_count()) / (threads * kExamplesOfThread * kWindowTokens)) + 1;
+  }
+  return options;
+}
+
+// Prints the table, and says whether the new model is the better. There may be no old one.
+bool compare(std::optional<Model> before, Model after, const Syllabus& syllabus, std::span<const HeldOutFile> files) {
+  const auto measure = [&](Model model) {
+    return evaluate(std::make_shared<const Predictor>(std::move(model)), syllabus.codebases(), files, {.positions = 12000, .tokens_only = true}).figures;
+  };
+  std::future old_figures = std::async(std::launch::async, [&] { return before ? measure(std::move(*before)) : Report().figures; });
+  std::map<std::string, Rate> now = measure(std::move(after));
+  std::map<std::string, Rate> old = old_figures.get();
+  std::cout << absl::StrFormat("On %d tokens of %d files kept out of training:\n%-8s %7s %7s\n", now["token@1"].count, files.size(), "", "before", "after");
+  for (const char* figure : {"type@1", "token@1", "mrr", "name@1", "name@5"}) {
+    std::cout << absl::StrFormat("%-8s %7s %7.1f\n", figure, before ? absl::StrFormat("%.1f", 100 * old[figure].mean()) : "-", 100 * now[figure].mean());
+  }
+  return now["token@1"].mean() > old["token@1"].mean();
+}
+
+// What the new model must beat: the one that it was tuned from; and for a project's own, whichever serves it now.
+std::optional<Model> rival_of(const Arguments& arguments, const fs::path& out, const Model& start) {
+  const bool is_served = out.parent_path().filename() == ".foresee";
+  try {
+    if (is_served && fs::exists(out)) return load_model(out);
+  } catch (const ModelFormatError& error) {
+    spdlog::warn("{}", error.what());
+  }
+  if (!arguments.from_scratch) return start;
+  return is_served ? std::optional(load_model(model_path(""))) : std::nullopt;
+}
+
+}  // namespace
+
+int run_corpus(const Arguments& arguments) {
+  const std::vector<Codebase> codebases = open_inputs(arguments.inputs, arguments.project.include_folders);
+  if (std::ranges::all_of(codebases, [](const Codebase& codebase) { return codebase.files.empty(); })) throw InputError("there are no .c or .h files to pack");
+  const CorpusSummary summary = write_corpus(codebases, arguments.out);
+  std::cout << absl::StrFormat("%s: %d codebases, %d files, %d tokens, and %d headers that they include\n", printable(arguments.out), codebases.size(),
+                               summary.files, summary.tokens, summary.headers);
+  return 0;
+}
+
+int run_train(const Arguments& arguments) {
+  lower_thread_priority();
+  const int threads = arguments.threads > 0 ? arguments.threads : std::min(core_count(), 8);
+  std::vector<Codebase> codebases = open_inputs(arguments.inputs, arguments.project.include_folders);
+  const std::vector<HeldOutFile> held_out = hold_out(codebases, kHeldOutShare, kMostHeldOut);
+  // Some choose the checkpoint, and the rest judge it.
+  const std::span for_checks = std::span(held_out).last(std::min<size_t>(held_out.size() / 2, 48));
+  const std::span for_table = std::span(held_out).first(held_out.size() - for_checks.size());
+  const Syllabus syllabus(std::move(codebases), threads);
+  if (syllabus.token_count() < kFewestTokens || for_checks.empty()) {
+    throw InputError(absl::StrFormat("too little code to learn from: %d tokens in %d files, after some were held out; it takes %d tokens and %d .c files. "
+                                     "The shipped model already adapts to a project's names without training",
+                                     syllabus.token_count(), syllabus.file_count(), kFewestTokens, kFewestFiles));
+  }
+  const fs::path out = output_path(arguments);
+  spdlog::info("learning from {} tokens in {} files, on {} threads", syllabus.token_count(), syllabus.file_count(), threads);
+
+  Shape shape = arguments.shape;
+  shape.parsed = !arguments.without_parser;
+  Model start = arguments.from_scratch ? random_model(shape, arguments.seed) : load_model(model_path(arguments.model));
+  if (arguments.from_scratch) start.common = std::make_shared<CommonWords>(CommonWords::gather(syllabus.codebases(), threads));
+
+  ProgressDisplay display;
+  TrainingOptions options = options_of(arguments, syllabus, threads);
+  options.checkpoint = out.string() + ".checkpoint";
+  options.stop = &interrupted;
+  options.on_progress = [&](const TrainingProgress& progress) { display.show(progress); };
+  for (const int signal : {SIGINT, SIGTERM}) {
+    std::signal(signal, [](int caught) {
+      interrupted = true;
+      std::signal(caught, SIG_DFL);  // A second one ends the program at once.
+    });
+  }
+  const Model trained = train(start, syllabus, for_checks, options);
+  if (interrupted) spdlog::info("stopped early; the same command goes on from {}", options.checkpoint.string());
+  const std::optional<Model> rival = rival_of(arguments, out, start);
+  // As it will be read back, in half precision.
+  if (!compare(rival, unpack_model(pack_model(trained, false)), syllabus, for_table) && rival) {
+    std::cout << "The new model is no better, so nothing was written.\n";
+    return 0;
+  }
+  save_model(trained, out);
+  std::cout << "Wrote " << printable(out.string()) << '\n';
+  return 0;
+}
+
+}  // namespace foresee

@@ -1,0 +1,2 @@
+add_room(engine foresee_model)
+target_link_libraries(foresee_engine PRIVATE spdlog::spdlog)

@@ -1,0 +1,187 @@
+#include "engine/engine.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "engine/completion.hpp"
+
+namespace foresee {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kMostSessions = 24;
+constexpr size_t kMostKeptTokens = 600'000;
+
+std::string normal_form(const fs::path& path) {
+  std::string normal = path.lexically_normal();
+  if (normal.size() > 1 && normal.ends_with('/')) normal.pop_back();
+  return normal;
+}
+
+}  // namespace
+
+Engine::WatchedModel::WatchedModel(fs::path path, std::shared_ptr<const Predictor> loaded) : path_(std::move(path)), predictor_(std::move(loaded)) {
+  if (predictor_) stamp_ = stamp();
+}
+
+std::pair<fs::file_time_type, uintmax_t> Engine::WatchedModel::stamp() const {
+  std::error_code error;
+  const uintmax_t size = fs::file_size(path_, error);
+  return error ? decltype(stamp_){} : std::pair(fs::last_write_time(path_, error), size);
+}
+
+std::shared_ptr<const Predictor> Engine::WatchedModel::get() {
+  const auto now = stamp();
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(stamp_, now) == now) return predictor_;
+  try {
+    predictor_ = std::make_shared<const Predictor>(load_model(path_));
+    spdlog::info("using the model {}", path_.string());
+  } catch (const ModelFormatError& error) {
+    if (now != decltype(stamp_){}) spdlog::warn("{}; serving with the previous model", error.what());
+  }
+  return predictor_;
+}
+
+Engine::Served::Served(const fs::path& folder, const ProjectOptions& options)
+    : project(folder, options), given_root(normal_form(fs::absolute(folder))), model(project_model_path(project.root())) {}
+
+Engine::Engine(EngineOptions options)
+    : options_(std::move(options)), model_(options_.model, std::make_shared<const Predictor>(load_model(options_.model))), no_project_(index_of_no_project(options_.project)) {}
+
+Completion Engine::complete(const CompletionRequest& request) {
+  const auto [served, path] = locate(request.path);
+  if (served && !path.empty()) served->project.focus(path);
+  std::error_code error;
+  const bool has_own_model = served && options_.prefer_project_models && fs::exists(project_model_path(served->project.root()), error);
+  std::shared_ptr<const Predictor> predictor = has_own_model ? served->model.get() : nullptr;
+  if (!predictor) predictor = model_.get();
+  std::unique_ptr<Session> session = take_session(predictor, served ? served->project.index() : no_project_, path, request.prefix);
+  Completion completion = complete_in(*session, request);
+  keep_session(std::move(session));
+  return completion;
+}
+
+std::pair<std::shared_ptr<Engine::Served>, std::string> Engine::locate(std::string_view path) const {
+  constexpr size_t kLongestPath = 4096;
+  if (path.size() > kLongestPath) return {};
+  const std::scoped_lock lock(mutex_);
+  if (!path.starts_with('/')) {
+    if (projects_.size() != 1) return {nullptr, std::string(path)};
+    return {projects_[0], path.empty() ? "" : normal_form(fs::path(projects_[0]->project.root()) / path)};
+  }
+  const std::string normal = normal_form(path);
+  std::pair<std::shared_ptr<Served>, std::string> found(nullptr, normal);
+  size_t shortest_rest = SIZE_MAX;
+  for (const std::shared_ptr<Served>& served : projects_) {
+    for (const std::string* root : {&served->project.root(), &std::as_const(served->given_root)}) {
+      if (!is_within(normal, *root) || normal.size() - root->size() >= shortest_rest) continue;
+      shortest_rest = normal.size() - root->size();
+      found = {served, served->project.root() + normal.substr(root->size())};
+    }
+  }
+  return found;
+}
+
+std::unique_ptr<Session> Engine::take_session(const std::shared_ptr<const Predictor>& predictor, const std::shared_ptr<const Index>& index,
+                                              const std::string& path, std::string_view prefix) {
+  std::list<std::unique_ptr<Session>> outdated;  // Freed after the lock is.
+  std::unique_ptr<Session> best;
+  {
+    const std::scoped_lock lock(mutex_);
+    auto chosen = sessions_.end();
+    // Buffers with no path are told apart by how they start.
+    size_t longest = path.empty() ? std::min<size_t>(prefix.size() / 2, 4096) : 0;
+    for (auto next = sessions_.begin(); next != sessions_.end();) {
+      const auto session = next++;
+      const Buffer& buffer = (*session)->buffer();
+      if (buffer.view().index()->catalog->codebase().root != index->catalog->codebase().root) continue;
+      if (buffer.view().index() != index || (*session)->predictor() != predictor) {
+        outdated.splice(outdated.end(), sessions_, session);
+      } else if (buffer.view().path() == path) {
+        const size_t same = path.empty() ? common_prefix_length(buffer.text(), prefix) : 0;
+        if (same > longest || (same == longest && chosen == sessions_.end())) std::tie(chosen, longest) = std::pair(session, same);
+      }
+    }
+    if (chosen != sessions_.end()) {
+      best = std::move(*chosen);
+      sessions_.erase(chosen);
+    }
+  }
+  return best ? std::move(best) : std::make_unique<Session>(predictor, index, path);
+}
+
+void Engine::keep_session(std::unique_ptr<Session> session) {
+  std::list<std::unique_ptr<Session>> dropped;
+  const std::scoped_lock lock(mutex_);
+  if (!sessions_.empty()) sessions_.front()->rest();
+  sessions_.push_front(std::move(session));
+  size_t tokens = 0;
+  auto end = std::next(sessions_.begin());
+  for (size_t count = 1; end != sessions_.end() && count < kMostSessions; ++end, ++count) {
+    tokens += (*end)->buffer().all_tokens().size() + (*end)->buffer().text().size() / 128;
+    if (tokens > kMostKeptTokens) break;
+  }
+  dropped.splice(dropped.end(), sessions_, end, sessions_.end());
+}
+
+std::vector<ClassifiedToken> Engine::classify(std::string_view text) {
+  const std::shared_ptr<Served> served = locate("").first;
+  return classify_tokens(std::string(text), served ? served->project.index() : no_project_, "");
+}
+
+IndexStatus Engine::status() const {
+  const std::scoped_lock lock(mutex_);
+  IndexStatus status{.projects = projects_.size()};
+  for (const std::shared_ptr<Served>& served : projects_) {
+    const Project::Progress progress = served->project.progress();
+    status.indexing |= progress.indexing;
+    status.files_indexed += progress.files_indexed;
+    status.files_found += progress.files_found;
+  }
+  return status;
+}
+
+void Engine::add_project(const fs::path& folder) {
+  const std::string root = checked_folder(folder);
+  const std::scoped_lock lock(mutex_);
+  if (std::ranges::none_of(projects_, [&](const auto& served) { return served->project.root() == root; })) {
+    projects_.push_back(std::make_shared<Served>(folder, options_.project));
+  }
+}
+
+void Engine::remove_project(const fs::path& folder) {
+  const std::string root = normal_form(fs::absolute(folder));
+  std::shared_ptr<Served> removed;  // Its thread is joined after the lock is freed.
+  const std::scoped_lock lock(mutex_);
+  const auto found = std::ranges::find_if(projects_, [&](const auto& served) { return served->given_root == root || served->project.root() == root; });
+  if (found == projects_.end()) return;
+  removed = *found;
+  projects_.erase(found);
+  sessions_.remove_if([&](const auto& session) { return session->buffer().view().index()->catalog->codebase().root == removed->project.root(); });
+}
+
+void Engine::file_saved(const fs::path& file) {
+  if (const auto [served, path] = locate(file.string()); served) served->project.file_changed(path);
+}
+
+std::vector<ClassifiedToken> classify_tokens(const std::string& text, std::shared_ptr<const Index> index, std::string path) {
+  ProjectView view(std::move(index), std::move(path));
+  const std::vector<Token> tokens = lex(text);
+  const Annotations annotations = annotate({text, tokens}, &view);
+  std::vector<ClassifiedToken> classified;
+  classified.reserve(tokens.size());
+  LineCounter lines(text);
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    const auto [line, column] = lines.locate(tokens[i].byte_offset);
+    const Role role = tokens[i].type == TokenType::Identifier ? annotations.roles[i] : Role::Unknown;
+    classified.push_back({name_of(tokens[i].type), std::string(tokens[i].text(text)), name_of(role), line, column});
+  }
+  return classified;
+}
+
+std::shared_ptr<const Index> index_of_no_project(const ProjectOptions& options) {
+  return index_near({.flags = read_build_flags("", options.include_folders)}, "");
+}
+
+}  // namespace foresee

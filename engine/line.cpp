@@ -1,0 +1,165 @@
+#include "engine/line.hpp"
+
+#include <numeric>
+
+namespace foresee {
+namespace {
+
+using enum TokenType;
+
+// A ghost is shown as far as it is this likely. Of all such ghosts, six in seven are then right.
+const float kGhostProbability = getenv("X_GHOST") ? atof(getenv("X_GHOST")) : 0.6F;
+// A line that has become this unlikely is not worth the time to finish.
+const float kHopelessProbability = getenv("X_HOPE") ? atof(getenv("X_HOPE")) : 0.04F;
+constexpr int kLongestLine = 40;
+
+struct Next {
+  float probability = 0;
+  TokenType type = End;  // End for the end of the line.
+  std::string blanks;
+  std::string text;
+};
+
+TokenType closer_of(TokenType opener) { return opener == LeftParen ? RightParen : opener == LeftBracket ? RightBracket : opener == LeftBrace ? RightBrace : End; }
+
+size_t column_at(std::string_view text, size_t offset) {
+  constexpr size_t kLongest = 256;
+  const std::string_view before = text.substr(0, offset).substr(offset - std::min(offset, kLongest));
+  return width_of(before.substr(before.find_last_of("\r\n") + 1));
+}
+
+// Blanks that reach the column at which the nearest line above has a token after a wide gap.
+std::string aligning_blanks(const Buffer& buffer) {
+  constexpr size_t kFarthestBack = 48;
+  const std::span<const Token> tokens = buffer.all_tokens();
+  const size_t here = column_at(buffer.text(), tokens.back().end_offset());
+  std::string blanks = "  ";
+  bool found = false;
+  for (size_t index = tokens.size() - 1; index > 0 && tokens.size() - index < kFarthestBack; --index) {
+    if (found && tokens[index].layout.gap == Gap::Line) break;
+    const size_t column = tokens[index].layout.gap == Gap::Wide ? column_at(buffer.text(), tokens[index].byte_offset) : 0;
+    if (column <= here + 1) continue;
+    const bool uses_tabs = buffer.text()[tokens[index].byte_offset - 1] == '\t';
+    blanks = uses_tabs ? std::string(column / 8 - here / 8, '\t') : std::string(column - here, ' ');
+    found = true;
+  }
+  return blanks;
+}
+
+class LineSearch {
+ public:
+  LineSearch(Session& session, std::string_view rest) : session_(session), rest_(lex(std::string(rest))) {}
+  std::optional<LinePrediction> run(const LineStart& start);
+
+ private:
+  Next best_next(bool gap_is_open);
+  void consider(const Spacing& spacing, float gap_probability, Next& best);
+  bool may_follow(TokenType type, std::string_view text, const Spacing& spacing);
+  bool reaches_rest(const Next& next) const;
+
+  Session& session_;
+  const std::vector<Token> rest_;
+  std::vector<TokenType> closers_;  // Of the brackets that the prediction has opened.
+};
+
+std::optional<LinePrediction> LineSearch::run(const LineStart& start) {
+  LinePrediction line{start.completion, {}, start.probability};
+  session_.replace_from(session_.buffer().text().size(), start.completion);
+  for (int count = 0;; ++count) {
+    if (line.probability >= kGhostProbability) line.ghost = line.text;
+    const bool gives_up = count == kLongestLine || (line.probability < kHopelessProbability && !line.text.empty());
+    const Next next = gives_up ? Next{1} : best_next(start.gap_is_open || count > 0);
+    if (next.type == End || reaches_rest(next)) {
+      line.probability *= next.probability;
+      // Where the model itself ends the line, the brackets close on a later one.
+      for (; (gives_up || !rest_.empty()) && !closers_.empty(); closers_.pop_back()) line.text += name_of(closers_.back());
+      break;
+    }
+    if (!closers_.empty() && next.type == closers_.back()) closers_.pop_back();
+    if (closer_of(next.type) != End) closers_.push_back(closer_of(next.type));
+    line.probability *= next.probability;
+    line.text += next.blanks + next.text;
+    session_.replace_from(session_.buffer().text().size(), next.blanks + next.text);
+  }
+  return line.text.empty() ? std::nullopt : std::optional(line);
+}
+
+Next LineSearch::best_next(bool gap_is_open) {
+  const Buffer& buffer = session_.buffer();
+  const size_t count = buffer.all_tokens().size();
+  Next best;
+  if (!gap_is_open) {
+    consider(spacing_before(buffer, count), 1, best);
+    best.blanks.clear();
+    return best;
+  }
+  const std::array<float, kGapCount> gaps = session_.gaps(count);
+  best.probability = gaps[static_cast<int>(Gap::Line)];
+  std::array order = {Gap::None, Gap::Space, Gap::Wide};
+  std::ranges::stable_sort(order, std::greater(), [&](Gap gap) { return gaps[static_cast<int>(gap)]; });
+  for (const Gap gap : order) {
+    std::string blanks;
+    if (gaps[static_cast<int>(gap)] > best.probability) consider(spacing_of(buffer, gap, blanks), gaps[static_cast<int>(gap)], best);
+  }
+  return best;
+}
+
+void LineSearch::consider(const Spacing& spacing, float gap_probability, Next& best) {
+  const size_t count = session_.buffer().all_tokens().size();
+  const std::array<float, kTokenTypeCount>& types = session_.types(count, spacing);
+  const auto offer = [&](TokenType type, std::string_view text, float probability) {
+    if (probability > best.probability && may_follow(type, text, spacing)) best = {probability, type, std::string(spacing.text), std::string(text)};
+  };
+  // Words are ranked only if their type is likelier than the best token so far, so the likeliest type goes first.
+  const auto likeliest = static_cast<int>(std::ranges::max_element(types) - types.begin());
+  for (int turn = kTokenTypeCount; turn >= 0; --turn) {
+    const int index = turn == kTokenTypeCount ? likeliest : turn;
+    const auto type = static_cast<TokenType>(index);
+    const float probability = gap_probability * types[index];
+    if (probability <= best.probability) continue;
+    if (!is_open(type)) {
+      offer(type, name_of(type), probability);
+    } else if (const Ranking& ranking = session_.ranking(count, spacing, type); !ranking.choices.empty()) {
+      offer(type, ranking.choices.front().text, probability * ranking.choices.front().probability);
+    }
+  }
+}
+
+bool LineSearch::may_follow(TokenType type, std::string_view text, const Spacing& spacing) {
+  const Buffer& buffer = session_.buffer();
+  const std::span<const Token> tokens = buffer.all_tokens();
+  if (is_directive(type) && !spacing.layout.starts_line) return false;
+  if (spacing.text.empty() && !tokens.empty() && runs_together(tokens.back().text(buffer.text()), text)) return false;
+  if (type != RightParen && type != RightBracket && type != RightBrace && type != Semicolon) return true;
+  const int32_t open = session_.parsed(tokens.size(), spacing.layout.starts_line).trail().open_bracket;
+  if (type == Semicolon) return closers_.empty() || closers_.back() == RightBrace || (open > 0 && tokens[open - 1].type == For);
+  if (!closers_.empty()) return type == closers_.back();
+  // The trail forgets a bracket at a brace, as in `call((struct point){1, 2}`.
+  return open < 0 || type == closer_of(tokens[open].type);
+}
+
+// Whether the text after the cursor takes over here.
+bool LineSearch::reaches_rest(const Next& next) const {
+  if (rest_.empty() || !closers_.empty()) return false;
+  const bool ends_something = next.type == RightParen || next.type == RightBracket || next.type == RightBrace || next.type == Semicolon || next.type == LeftBrace;
+  return ends_something || word_id(next.type, next.text) == rest_.front().word;
+}
+
+}  // namespace
+
+Spacing spacing_of(const Buffer& buffer, Gap gap, std::string& blanks) {
+  const Token& last = buffer.all_tokens().back();
+  Layout layout{.gap = gap, .in_directive = last.layout.in_directive, .indent = last.layout.indent};
+  blanks = gap == Gap::Space ? " " : gap == Gap::Wide ? aligning_blanks(buffer) : "";
+  if (gap == Gap::Line) {
+    layout = {.gap = gap, .starts_line = true, .indent = static_cast<uint8_t>(std::min(255, last.layout.indent + (last.type == LeftBrace ? 4 : 0)))};
+    blanks = "\n" + std::string(layout.indent, ' ');
+  }
+  return {layout, blanks};
+}
+
+std::optional<LinePrediction> predict_line(Session& session, const LineStart& start, std::string_view rest) {
+  return LineSearch(session, rest).run(start);
+}
+
+}  // namespace foresee
