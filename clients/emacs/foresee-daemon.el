@@ -92,9 +92,10 @@
         (foresee-daemon--warn "program not found; build it with ./run, or set foresee-program")
       ;; `random' is predictable.
       (let* ((token (string-replace " " "" (car (process-lines "od" "-An" "-N16" "-tx1" "/dev/urandom"))))
-             (process-environment (cons (concat "FORESEE_TOKEN=" token) process-environment)))
+             (process-environment `(,(concat "FORESEE_TOKEN=" token) "TERM=dumb" ,@process-environment)))
         (setf (foresee-daemon-process daemon)
-              (make-process :name "foresee" :noquery t :connection-type 'pipe
+              ;; The terminal hangs up, and so ends the daemon, even if Emacs is killed.
+              (make-process :name "foresee" :noquery t :connection-type 'pty
                             :command `(,program "serve" "--port" "0"
                                                 ,@(and root (list "--project" (directory-file-name root)))
                                                 ,@foresee-arguments)
@@ -121,8 +122,8 @@
   "Tell the user about PROBLEM, once."
   (unless (member problem foresee-daemon--warnings)
     (push problem foresee-daemon--warnings)
-    ;; Later, or the messages of opening a file would cover it.
-    (run-with-idle-timer 0 nil #'message "foresee: %s" problem)))
+    ;; In a pause, or the next key would clear it.
+    (run-with-idle-timer 0.5 nil #'message "foresee: %s" problem)))
 
 (provide 'foresee-daemon)
 ;;; foresee-daemon.el ends here

@@ -22,7 +22,8 @@ function! foresee#attach() abort
   let b:foresee_root = foresee#project#root(expand('%:p:h'))
   execute 'inoremap <buffer>' menu_key '<Cmd>call <SID>ask("Menu")<CR>'
   augroup foresee_buffer
-    autocmd TextChangedI,CursorMovedI <buffer> call s:follow_cursor()
+    autocmd TextChangedI <buffer> call s:follow_cursor()
+    autocmd CursorMovedI <buffer> call s:forget_if_only_moved()
     " The mode and the cursor settle only after these events.
     autocmd InsertEnter,CompleteDone <buffer> call timer_start(0, {-> s:follow_cursor()})
     autocmd InsertLeavePre,BufLeave,CompleteChanged <buffer> call s:forget()
@@ -123,16 +124,21 @@ function! s:ghost_is_welcome() abort
   return !(has('nvim') && luaeval('require("foresee.popups").any_open()'))
 endfunction
 
-" Typing fires two events at one position, and one request is enough.
+" Where the last request was made. A second one there would displace it, and the first may be for the menu.
 let s:asked_at = []
 
 function! s:follow_cursor() abort
   if !exists('b:foresee_root') || !s:ghost_is_welcome()
     call s:forget()
   elseif s:asked_at !=# s:position()
-    let s:asked_at = s:position()
-    call foresee#ghost#follow_typing()
     call s:ask('Ghost')
+  endif
+endfunction
+
+" A ghost that followed the arrow keys would take CTRL-Right from someone who is moving by words.
+function! s:forget_if_only_moved() abort
+  if s:asked_at[:1] ==# [bufnr(), b:changedtick] && s:asked_at !=# s:position()
+    call s:forget()
   endif
 endfunction
 
@@ -143,6 +149,8 @@ endfunction
 
 function! s:ask(what) abort
   if s:enabled()
-    call s:backend(a:what, b:foresee_root, s:position())
+    let s:asked_at = s:position()
+    call foresee#ghost#follow_typing()
+    call s:backend(a:what, b:foresee_root, s:asked_at)
   endif
 endfunction

@@ -27,10 +27,10 @@ export def Start(root: string)
   endif
   const token = readblob('/dev/urandom', 0, 16)->string()->substitute('^0z\|\.', '', 'g')
   daemon.job = job_start(command, {
-    env: {FORESEE_TOKEN: token},
-    in_io: 'null',
-    out_cb: (_, line) => OnOutput(daemon, line, token),
-    err_cb: (_, line) => extend(daemon, {log: line}),
+    env: {FORESEE_TOKEN: token, TERM: 'dumb'},
+    # The terminal hangs up, and so ends the daemon, even if Vim is killed.
+    pty: true,
+    callback: (_, line) => OnOutput(daemon, trim(line), token),
     close_cb: (_) => OnExit(daemon),
   })
 enddef
@@ -86,6 +86,7 @@ def Complete(root: string, options: dict<any>, OnAnswer: func)
 enddef
 
 def OnOutput(daemon: dict<any>, line: string, token: string)
+  daemon.log = line
   const url = matchstr(line, '^listening on \zs.*')
   if url != ''
     daemon.client = http.NewClient(url, token)
