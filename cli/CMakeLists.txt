@@ -14,5 +14,7 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/weights ${PROJECT_BINARY_DIR}/share/foresee SYMBOLIC)
 file(CREATE_LINK bin/foresee ${PROJECT_BINARY_DIR}/foresee SYMBOLIC)
 
+set_target_properties(foresee_cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS foresee_cli DESTINATION bin)
 install(FILES ${PROJECT_SOURCE_DIR}/weights/model.safetensors DESTINATION share/foresee)
+install(FILES ${PROJECT_SOURCE_DIR}/packaging/foresee@.service DESTINATION share/systemd/user)

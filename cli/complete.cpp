@@ -18,8 +18,10 @@ namespace {
 // The five likeliest types, then the five likeliest tokens.
 std::array<std::string, 2> rows_of(const Completion& completion) {
   std::array<std::string, 2> rows = {"types ", "tokens"};
-  for (const RankedType& type : completion.types) absl::StrAppendFormat(rows.data(), "  %s %.0f%%", type.type, 100 * type.probability);
-  for (const Suggestion& token : completion.suggestions) absl::StrAppendFormat(&rows[1], "  %s %.0f%%", printable(token.text), 100 * token.probability);
+  for (const RankedType& type : completion.types)
+    absl::StrAppendFormat(rows.data(), "  %s %.0f%%", type.type, 100 * type.probability);
+  for (const Suggestion& token : completion.suggestions)
+    absl::StrAppendFormat(&rows[1], "  %s %.0f%%", printable(token.text), 100 * token.probability);
   return rows;
 }
 
@@ -46,9 +48,12 @@ class Repl {
     el_set(editor.get(), EL_SIGNAL, 1);
     el_set(editor.get(), EL_HIST, history, lines.get());
     el_set(editor.get(), EL_PROMPT, +[](EditLine*) { return "> "; });
-    el_set(editor.get(), EL_ADDFN, "accept", "Take the first token", +[](EditLine* editing, int) { return of(editing).accept(editing); });
+    el_set(
+        editor.get(), EL_ADDFN, "accept", "Take the first token",
+        +[](EditLine* editing, int) { return of(editing).accept(editing); });
     el_set(editor.get(), EL_BIND, "^I", "accept", nullptr);
-    el_wset(editor.get(), EL_GETCFN, +[](EditLine* editing, wchar_t* key) { return of(editing).read_key(editing, key); });
+    el_wset(
+        editor.get(), EL_GETCFN, +[](EditLine* editing, wchar_t* key) { return of(editing).read_key(editing, key); });
     std::cout << "Type C. Tab takes the first token, and Ctrl-D ends.\n";
     std::setvbuf(stdin, nullptr, _IONBF, 0);
     for (int length = 0;;) {
@@ -69,7 +74,9 @@ class Repl {
     return *static_cast<Repl*>(self);
   }
 
-  Completion predict(std::string_view line) { return complete_in(session_, {.prefix = text_ + std::string(line), .limit = 5}); }
+  Completion predict(std::string_view line) {
+    return complete_in(session_, {.prefix = text_ + std::string(line), .limit = 5});
+  }
 
   Completion predict(EditLine* editor) {
     const LineInfo* const line = el_line(editor);
@@ -94,7 +101,8 @@ class Repl {
     // Moving by index keeps the column and scrolls when it must, which saving the cursor alone would not survive.
     std::string room;
     for (size_t row = 0; row < down + 2; ++row) room += "\033D";
-    std::cout << absl::StrFormat("%s\033[%dA\0337\033[%dB\r\033[J\033[2m%s\r\n%s\033[0m\0338", room, down + 2, down + 1, rows[0].substr(0, width - 1), rows[1].substr(0, width - 1))
+    std::cout << absl::StrFormat("%s\033[%dA\0337\033[%dB\r\033[J\033[2m%s\r\n%s\033[0m\0338", room, down + 2, down + 1,
+                                 rows[0].substr(0, width - 1), rows[1].substr(0, width - 1))
               << std::flush;
     const wint_t read = std::getwchar();
     *key = static_cast<wchar_t>(read);
@@ -109,19 +117,24 @@ class Repl {
 
 int run_complete(const Arguments& arguments) {
   const std::string text = read_input(arguments.file);
-  const Completion completion = complete_in(*open_session(arguments, path_of_input(arguments.file)), {.prefix = text, .line = true});
+  const Completion completion =
+      complete_in(*open_session(arguments, path_of_input(arguments.file)), {.prefix = text, .line = true});
   if (arguments.json) {
     std::cout << completion_json(completion) << '\n';
     return 0;
   }
   std::cout << "types:\n";
-  for (const RankedType& type : completion.types) std::cout << absl::StrFormat("  %5.1f%%  %s\n", 100 * type.probability, type.type);
+  for (const RankedType& type : completion.types)
+    std::cout << absl::StrFormat("  %5.1f%%  %s\n", 100 * type.probability, type.type);
   std::cout << "suggestions:\n";
   for (const Suggestion& each : completion.suggestions) {
-    const std::string row = absl::StrFormat("  %5.1f%%  %-24s %-9s %s", 100 * each.probability, each.text, each.role, each.detail);
+    const std::string row =
+        absl::StrFormat("  %5.1f%%  %-24s %-9s %s", 100 * each.probability, each.text, each.role, each.detail);
     std::cout << printable(absl::StripTrailingAsciiWhitespace(row)) << '\n';
   }
-  if (completion.line) std::cout << "line:  " << printable(completion.line->text) << "\nghost: " << printable(completion.line->ghost) << '\n';
+  if (completion.line)
+    std::cout << "line:  " << printable(completion.line->text) << "\nghost: " << printable(completion.line->ghost)
+              << '\n';
   return 0;
 }
 

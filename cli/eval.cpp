@@ -23,7 +23,8 @@ void print_rates(const char* title, const Rates& rates, bool by_count) {
     rows.resize(std::min(rows.size(), kMostRows));
   }
   std::cout << title << '\n';
-  for (const auto& [name, rate] : rows) std::cout << absl::StrFormat("  %-38s %6.1f  of %d\n", name, 100 * rate.mean(), rate.count);
+  for (const auto& [name, rate] : rows)
+    std::cout << absl::StrFormat("  %-38s %6.1f  of %d\n", name, 100 * rate.mean(), rate.count);
 }
 
 void print_report(const Report& report) {
@@ -34,7 +35,8 @@ void print_report(const Report& report) {
   std::cout << "calibration, as probability given and share right:\n  between tokens   inside a name\n";
   for (int bin = 0; bin < Report::kBins; ++bin) {
     for (const Bins* bins : {&report.calibration, &report.typed_calibration}) {
-      std::cout << absl::StrFormat("  %6.1f %6.1f  ", 100 * (*bins)[bin].claimed.mean(), 100 * (*bins)[bin].right.mean());
+      std::cout << absl::StrFormat("  %6.1f %6.1f  ", 100 * (*bins)[bin].claimed.mean(),
+                                   100 * (*bins)[bin].right.mean());
     }
     std::cout << '\n';
   }
@@ -44,11 +46,15 @@ nlohmann::json to_json(const Report& report) {
   const auto percent = [](const Rate& rate) { return std::round(10000 * rate.mean()) / 100; };
   nlohmann::json out = {{"files", report.files.size()}};
   for (const auto& [name, rate] : report.figures) out[name] = percent(rate);
-  for (const auto& [title, rates] : {std::pair("by_type", &report.by_type), {"by_role", &report.by_role}, {"misses", &report.misses}}) {
+  for (const auto& [title, rates] :
+       {std::pair("by_type", &report.by_type), {"by_role", &report.by_role}, {"misses", &report.misses}}) {
     for (const auto& [name, rate] : *rates) out[title][name] = {{"percent", percent(rate)}, {"count", rate.count}};
   }
-  for (const auto& [title, bins] : {std::pair("calibration", &report.calibration), {"typed_calibration", &report.typed_calibration}}) {
-    for (const Report::Bin& bin : *bins) out[title].push_back({{"given", percent(bin.claimed)}, {"right", percent(bin.right)}, {"count", bin.right.count}});
+  for (const auto& [title, bins] :
+       {std::pair("calibration", &report.calibration), {"typed_calibration", &report.typed_calibration}}) {
+    for (const Report::Bin& bin : *bins)
+      out[title].push_back(
+          {{"given", percent(bin.claimed)}, {"right", percent(bin.right)}, {"count", bin.right.count}});
   }
   return out;
 }
@@ -72,7 +78,9 @@ int run_eval(const Arguments& arguments) {
   size_t shown = 0;
   for (uint64_t bytes = 0; shown < files.size() && bytes < kMostShownBytes; ++shown) bytes += files[shown].file.size;
   SafeFile page(arguments.html);
-  page.write(html_report(report, evaluate(predictor, codebases, std::span(files).first(shown), {.positions = 0, .tokens_only = true}).files));
+  page.write(html_report(
+      report,
+      evaluate(predictor, codebases, std::span(files).first(shown), {.positions = 0, .tokens_only = true}).files));
   page.commit();
   return 0;
 }

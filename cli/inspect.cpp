@@ -14,20 +14,27 @@ int print_expression(const Arguments& arguments, const std::string& text) {
   const std::vector<Token> tokens = lex(text);
   // The lexer forgives what a calculator must not.
   size_t covered = 0;
-  for (const Token& token : tokens) covered += std::ranges::count_if(token.text(text), std::not_fn(absl::ascii_isspace));
-  if (std::cmp_not_equal(covered, std::ranges::count_if(text, std::not_fn(absl::ascii_isspace)))) throw ExpressionError("the expression has a comment or a character that C does not use");
+  for (const Token& token : tokens)
+    covered += std::ranges::count_if(token.text(text), std::not_fn(absl::ascii_isspace));
+  if (std::cmp_not_equal(covered, std::ranges::count_if(text, std::not_fn(absl::ascii_isspace))))
+    throw ExpressionError("the expression has a comment or a character that C does not use");
   const auto [tree, root] = parse_expression({text, tokens});
   if (arguments.evaluate) {
     const Evaluation result = tree.evaluate(root);
-    if (!result.constant) throw ExpressionError(absl::StrFormat("%s: %s", result.problem, tree.print(result.culprit, Order::In)));
-    result.constant->is_unsigned ? std::cout << static_cast<uint64_t>(result.constant->value) : std::cout << result.constant->value;
+    if (!result.constant)
+      throw ExpressionError(absl::StrFormat("%s: %s", result.problem, tree.print(result.culprit, Order::In)));
+    result.constant->is_unsigned ? std::cout << static_cast<uint64_t>(result.constant->value)
+                                 : std::cout << result.constant->value;
     std::cout << '\n';
   } else if (arguments.dot) {
     std::vector<OutlineRow> outline;
     tree.add_to_outline(root, 0, outline);
     std::cout << to_dot(outline);
   } else {
-    std::cout << printable(tree.print(root, arguments.order == "pre" ? Order::Pre : arguments.order == "post" ? Order::Post : Order::In)) << '\n';
+    std::cout << printable(tree.print(root, arguments.order == "pre"    ? Order::Pre
+                                            : arguments.order == "post" ? Order::Post
+                                                                        : Order::In))
+              << '\n';
   }
   return 0;
 }
@@ -40,14 +47,17 @@ void print_project(const Arguments& arguments, const Index& index, const std::st
     return;
   }
   std::cout << absl::StrFormat("project: %s, %d files\n", printable(codebase.root), codebase.files.size());
-  if (!is_within(path, codebase.root)) std::cout << "  the file is outside it, so a daemon would not use the project for it\n";
+  if (!is_within(path, codebase.root))
+    std::cout << "  the file is outside it, so a daemon would not use the project for it\n";
   Walker walker(arguments.projects.front());
   walker.scan(walker.root(), true);
   const std::vector<SkippedFile> skipped = walker.skipped();
   std::cout << absl::StrFormat("skipped: %d\n", skipped.size());
   for (size_t i = 0; i < skipped.size(); ++i) {
     const bool holds_file = path.starts_with(skipped[i].path);
-    if (i < kMostListed || holds_file) std::cout << absl::StrFormat("  %s: %s\n", printable(skipped[i].path.substr(codebase.root.size() + 1)), skipped[i].reason);
+    if (i < kMostListed || holds_file)
+      std::cout << absl::StrFormat("  %s: %s\n", printable(skipped[i].path.substr(codebase.root.size() + 1)),
+                                   skipped[i].reason);
   }
 }
 
@@ -62,7 +72,8 @@ void print_dead_ends(const Header& header, absl::flat_hash_set<const Header*>& s
       if (next->includes[i] != nullptr) {
         pending.push_back(next->includes[i]);
       } else {
-        std::cout << absl::StrFormat("    %s, in %s: not found\n", printable(next->declarations->includes[i]), printable(file_name_of(next->file.path)));
+        std::cout << absl::StrFormat("    %s, in %s: not found\n", printable(next->declarations->includes[i]),
+                                     printable(file_name_of(next->file.path)));
       }
     }
   }
@@ -81,7 +92,8 @@ int run_lex(const Arguments& arguments) {
   for (const Token& token : lex(text)) {
     // A comment or a spliced token may hold the line break.
     const std::string_view between = std::string_view(text).substr(previous_start, token.byte_offset - previous_start);
-    if (!out.empty()) out += std::ranges::any_of(between, [](char byte) { return byte == '\n' || byte == '\r'; }) ? '\n' : ' ';
+    if (!out.empty())
+      out += std::ranges::any_of(between, [](char byte) { return byte == '\n' || byte == '\r'; }) ? '\n' : ' ';
     out += name_of(token.type);
     previous_start = token.byte_offset;
   }
@@ -100,13 +112,15 @@ int run_parse(const Arguments& arguments) {
     LineCounter lines(text);
     for (const uint32_t index : annotations.undeclared) {
       const auto [line, column] = lines.locate(tokens[index].byte_offset);
-      std::cout << absl::StrFormat("%s:%d:%d: %s\n", printable(arguments.file), line, column, printable(tokens[index].text(text)));
+      std::cout << absl::StrFormat("%s:%d:%d: %s\n", printable(arguments.file), line, column,
+                                   printable(tokens[index].text(text)));
     }
   } else if (arguments.dot) {
     std::cout << to_dot(annotations.outline);
   } else {
     constexpr int kDeepestIndent = 100;
-    for (const OutlineRow& row : annotations.outline) std::cout << std::string(size_t{2} * std::min(row.depth, kDeepestIndent), ' ') << printable(row.label) << '\n';
+    for (const OutlineRow& row : annotations.outline)
+      std::cout << std::string(size_t{2} * std::min(row.depth, kDeepestIndent), ' ') << printable(row.label) << '\n';
   }
   return 0;
 }
@@ -122,16 +136,21 @@ int run_doctor(const Arguments& arguments) {
   print_project(arguments, *index, path);
   std::cout << "include folders:\n";
   for (const std::string& folder : codebase.flags.include_folders) std::cout << "  " << printable(folder) << '\n';
-  for (const std::string& folder : codebase.flags.system_folders) std::cout << "  " << printable(folder) << " (system)\n";
-  std::cout << absl::StrFormat("defines from the build: %d\nincludes:\n", std::ranges::count(codebase.flags.defines, '\n'));
+  for (const std::string& folder : codebase.flags.system_folders)
+    std::cout << "  " << printable(folder) << " (system)\n";
+  std::cout << absl::StrFormat("defines from the build: %d\nincludes:\n",
+                               std::ranges::count(codebase.flags.defines, '\n'));
   absl::flat_hash_set<const Header*> seen;
   for (const std::string& name : read_declarations({text, tokens}).includes) {
     const Header* const header = index->catalog->include(name, path);
-    std::cout << absl::StrFormat("  %s: %s\n", printable(name), header != nullptr ? printable(header->file.path) : "not found in the project or the include folders; try --include");
+    std::cout << absl::StrFormat("  %s: %s\n", printable(name),
+                                 header != nullptr ? printable(header->file.path)
+                                                   : "not found in the project or the include folders; try --include");
     if (header != nullptr) print_dead_ends(*header, seen);
   }
   ProjectView view(index, path);
-  std::cout << absl::StrFormat("uses of names with no declaration in sight: %d (see parse --undeclared)\n", annotate({text, tokens}, &view).undeclared.size());
+  std::cout << absl::StrFormat("uses of names with no declaration in sight: %d (see parse --undeclared)\n",
+                               annotate({text, tokens}, &view).undeclared.size());
   return 0;
 }
 

@@ -11,10 +11,14 @@ std::shared_ptr<const Index> index_for(const Arguments& arguments, const std::st
   return index_near(open_codebase(arguments.projects.front(), arguments.project.include_folders), path);
 }
 
-std::pair<std::shared_ptr<const Predictor>, std::filesystem::path> model_for(const Arguments& arguments, const std::string& root) {
-  const auto load = [](const std::filesystem::path& path) { return std::pair(std::make_shared<const Predictor>(load_model(path)), path); };
+std::pair<std::shared_ptr<const Predictor>, std::filesystem::path> model_for(const Arguments& arguments,
+                                                                             const std::string& root) {
+  const auto load = [](const std::filesystem::path& path) {
+    return std::pair(std::make_shared<const Predictor>(load_model(path)), path);
+  };
   try {
-    if (arguments.model.empty() && !root.empty() && std::filesystem::exists(project_model_path(root))) return load(project_model_path(root));
+    if (arguments.model.empty() && !root.empty() && std::filesystem::exists(project_model_path(root)))
+      return load(project_model_path(root));
   } catch (const ModelFormatError& error) {
     spdlog::warn("{}; using the shipped model", printable(error.what()));
   }

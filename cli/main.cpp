@@ -21,10 +21,19 @@ class CommandLine {
 
  private:
   CLI::App* command(const char* name, const char* summary, const char* example, int (*action)(const Arguments&));
-  void add_file(CLI::App* command) { command->add_option("FILE", arguments_.file, "C source; - or none for standard input"); }
+  void add_file(CLI::App* command) {
+    command->add_option("FILE", arguments_.file, "C source; - or none for standard input");
+  }
   void add_json(CLI::App* command) { command->add_flag("--json", arguments_.json, "Print JSON"); }
-  void add_model(CLI::App* command) { command->add_option("--model", arguments_.model, "A model file, in place of the project's or the shipped one")->type_name("FILE"); }
-  void add_project(CLI::App* command) { command->add_option("--project", arguments_.projects, "The folder of a codebase to learn names from")->type_name("DIR")->expected(1); }
+  void add_model(CLI::App* command) {
+    command->add_option("--model", arguments_.model, "A model file, in place of the project's or the shipped one")
+        ->type_name("FILE");
+  }
+  void add_project(CLI::App* command) {
+    command->add_option("--project", arguments_.projects, "The folder of a codebase to learn names from")
+        ->type_name("DIR")
+        ->expected(1);
+  }
   void add_project_options(CLI::App* command);
   void add_serving_commands();
   void add_source_commands();
@@ -38,34 +47,48 @@ class CommandLine {
 CommandLine::CommandLine() {
   app_.set_version_flag("--version", "foresee " FORESEE_VERSION);
   app_.require_subcommand(1);
-  app_.footer("Examples:\n  foresee serve --project .\n  foresee complete half.c\n  foresee train .\n  foresee COMMAND --help");
+  app_.footer(
+      "Examples:\n  foresee serve --project .\n  foresee complete half.c\n  foresee train .\n  foresee COMMAND --help");
   app_.get_formatter()->enable_footer_formatting(false);
   add_serving_commands();
   add_source_commands();
   add_learning_commands();
 }
 
-CLI::App* CommandLine::command(const char* name, const char* summary, const char* example, int (*action)(const Arguments&)) {
-  return app_.add_subcommand(name, summary)->footer(std::string("Example:\n  ") + example)->callback([this, action] { action_ = action; });
+CLI::App* CommandLine::command(const char* name, const char* summary, const char* example,
+                               int (*action)(const Arguments&)) {
+  return app_.add_subcommand(name, summary)->footer(std::string("Example:\n  ") + example)->callback([this, action] {
+    action_ = action;
+  });
 }
 
 void CommandLine::add_project_options(CLI::App* command) {
-  command->add_option("--include", arguments_.project.include_folders, "A further folder of headers")->type_name("DIR")->allow_extra_args(false);
-  command->add_option("--memory", arguments_.project.memory_bytes, "What a project's index may take, as in 512M or 2G (default 1G)")
+  command->add_option("--include", arguments_.project.include_folders, "A further folder of headers")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
+  command
+      ->add_option("--memory", arguments_.project.memory_bytes,
+                   "What a project's index may take, as in 512M or 2G (default 1G)")
       ->transform(CLI::AsSizeValue(false).description(""))
       ->type_name("SIZE");
 }
 
 void CommandLine::add_serving_commands() {
   CLI::App* serve = command("serve", "Run the daemon", "foresee serve --project ~/src/app", run_serve);
-  serve->add_option("--project", arguments_.projects, "The folder of a codebase to learn names from; may be repeated")->type_name("DIR")->allow_extra_args(false);
+  serve->add_option("--project", arguments_.projects, "The folder of a codebase to learn names from; may be repeated")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
   serve->add_option("--host", arguments_.host, "Any but loopback needs FORESEE_TOKEN")->capture_default_str();
-  serve->add_option("--port", arguments_.port, "0 takes a free one")->check(CLI::Range(0, 65535))->capture_default_str();
+  serve->add_option("--port", arguments_.port, "0 takes a free one")
+      ->check(CLI::Range(0, 65535))
+      ->capture_default_str();
 
-  CLI::App* lsp = command("lsp", "Run a language server on standard input and output", "foresee lsp", run_language_server);
+  CLI::App* lsp =
+      command("lsp", "Run a language server on standard input and output", "foresee lsp", run_language_server);
   lsp->add_flag("--stdio", "Accepted for the editors that pass it");
 
-  CLI::App* complete = command("complete", "Predict what follows the end of a file", "printf 'int main(void) { ret' | foresee complete", run_complete);
+  CLI::App* complete = command("complete", "Predict what follows the end of a file",
+                               "printf 'int main(void) { ret' | foresee complete", run_complete);
   add_file(complete);
   add_json(complete);
   add_project(complete);
@@ -73,7 +96,8 @@ void CommandLine::add_serving_commands() {
   CLI::App* repl = command("repl", "Type C and watch the predictions", "foresee repl --project .", run_repl);
   add_project(repl);
 
-  CLI::App* doctor = command("doctor", "Explain why completion is poor in a file", "foresee doctor src/main.c --project .", run_doctor);
+  CLI::App* doctor = command("doctor", "Explain why completion is poor in a file",
+                             "foresee doctor src/main.c --project .", run_doctor);
   doctor->add_option("FILE", arguments_.file, "C source")->required();
   add_project(doctor);
 
@@ -88,39 +112,72 @@ void CommandLine::add_source_commands() {
   add_file(lex);
   add_json(lex);
 
-  CLI::App* parse = command("parse", "Print a file's tree, or an expression's", "foresee parse --expr '3 + 4 * 5' --order pre", run_parse);
+  CLI::App* parse = command("parse", "Print a file's tree, or an expression's",
+                            "foresee parse --expr '3 + 4 * 5' --order pre", run_parse);
   add_file(parse);
   add_project(parse);
   add_project_options(parse);
   CLI::Option* dot = parse->add_flag("--dot", arguments_.dot, "Print the tree for Graphviz");
-  CLI::Option* expression = parse->add_option("--expr", arguments_.expression, "One expression, in place of a file")->excludes("FILE");
-  parse->add_flag("--undeclared", arguments_.undeclared, "List the names that have no declaration in sight")->excludes(dot, expression);
-  CLI::Option* order = parse->add_option("--order", arguments_.order, "The traversal to print")->check(CLI::IsMember({"pre", "in", "post"}))->needs(expression)->excludes(dot);
-  parse->add_flag("--eval", arguments_.evaluate, "Print the expression's value")->needs(expression)->excludes(dot, order);
+  CLI::Option* expression =
+      parse->add_option("--expr", arguments_.expression, "One expression, in place of a file")->excludes("FILE");
+  parse->add_flag("--undeclared", arguments_.undeclared, "List the names that have no declaration in sight")
+      ->excludes(dot, expression);
+  CLI::Option* order = parse->add_option("--order", arguments_.order, "The traversal to print")
+                           ->check(CLI::IsMember({"pre", "in", "post"}))
+                           ->needs(expression)
+                           ->excludes(dot);
+  parse->add_flag("--eval", arguments_.evaluate, "Print the expression's value")
+      ->needs(expression)
+      ->excludes(dot, order);
 }
 
 void CommandLine::add_learning_commands() {
-  CLI::App* corpus = command("corpus", "Pack codebases into one file to train from", "foresee corpus app lib --out all.corpus", run_corpus);
+  CLI::App* corpus = command("corpus", "Pack codebases into one file to train from",
+                             "foresee corpus app lib --out all.corpus", run_corpus);
   corpus->add_option("DIR", arguments_.inputs, "The folder of each codebase")->required();
-  corpus->add_option("--out", arguments_.out, "The file to write, which will hold their source")->type_name("FILE")->required();
+  corpus->add_option("--out", arguments_.out, "The file to write, which will hold their source")
+      ->type_name("FILE")
+      ->required();
 
   CLI::App* train = command("train", "Tune the model to your code, or train a new one", "foresee train .", run_train);
   train->add_option("INPUT", arguments_.inputs, "Folders or corpus files")->required();
-  train->add_option("--out", arguments_.out, "The model to write (default .foresee/model.safetensors in the first folder)")->type_name("FILE");
-  train->add_option("--minutes", arguments_.minutes, "How long to train (default 5 in all)")->check(CLI::PositiveNumber.description(""));
-  train->add_option("--steps", arguments_.steps, "How many steps to train, which is repeatable")->check(CLI::PositiveNumber.description(""));
+  train
+      ->add_option("--out", arguments_.out,
+                   "The model to write (default .foresee/model.safetensors in the first folder)")
+      ->type_name("FILE");
+  train->add_option("--minutes", arguments_.minutes, "How long to train (default 5 in all)")
+      ->check(CLI::PositiveNumber.description(""));
+  train->add_option("--steps", arguments_.steps, "How many steps to train, which is repeatable")
+      ->check(CLI::PositiveNumber.description(""));
   train->add_option("--threads", arguments_.threads, "Default: one a core, up to 8")->check(CLI::Range(1, 256));
   train->add_option("--seed", arguments_.seed, "For the first weights and the order of examples");
   CLI::Option* scratch = train->add_flag("--from-scratch", arguments_.from_scratch, "Start from random weights");
-  train->add_option("--model", arguments_.model, "The model to start from, in place of the shipped one")->type_name("FILE")->excludes(scratch);
-  train->add_option("--width", arguments_.shape.trunk, "Of the new model's LSTM")->check(CLI::Range(8, 2048))->capture_default_str()->needs(scratch);
-  train->add_option("--layers", arguments_.shape.layers, "Of the new model's LSTM")->check(CLI::Range(1, 4))->capture_default_str()->needs(scratch);
-  train->add_flag("--without-parser", arguments_.without_parser, "Hide all that the parser finds, to measure its worth")->needs(scratch);
+  train->add_option("--model", arguments_.model, "The model to start from, in place of the shipped one")
+      ->type_name("FILE")
+      ->excludes(scratch);
+  train->add_option("--width", arguments_.shape.trunk, "Of the new model's LSTM")
+      ->check(CLI::Range(8, 2048))
+      ->capture_default_str()
+      ->needs(scratch);
+  train->add_option("--head-width", arguments_.shape.head, "Of the new model's type head")
+      ->check(CLI::Range(8, 2048))
+      ->capture_default_str()
+      ->needs(scratch);
+  train->add_option("--layers", arguments_.shape.layers, "Of the new model's LSTM")
+      ->check(CLI::Range(1, 4))
+      ->capture_default_str()
+      ->needs(scratch);
+  train->add_flag("--without-parser", arguments_.without_parser, "Hide all that the parser finds, to measure its worth")
+      ->needs(scratch);
 
-  CLI::App* eval = command("eval", "Measure accuracy on files that are held out", "foresee eval . --html report.html", run_eval);
+  CLI::App* eval =
+      command("eval", "Measure accuracy on files that are held out", "foresee eval . --html report.html", run_eval);
   eval->add_option("INPUT", arguments_.inputs, "Folders or corpus files")->required();
-  eval->add_option("--html", arguments_.html, "Also write a page with the source coloured by what was predicted")->type_name("FILE");
-  eval->add_option("--positions", arguments_.positions, "How many tokens to sample")->check(CLI::PositiveNumber.description(""))->capture_default_str();
+  eval->add_option("--html", arguments_.html, "Also write a page with the source coloured by what was predicted")
+      ->type_name("FILE");
+  eval->add_option("--positions", arguments_.positions, "How many tokens to sample")
+      ->check(CLI::PositiveNumber.description(""))
+      ->capture_default_str();
   add_model(eval);
   add_json(eval);
 

@@ -14,7 +14,8 @@ namespace foresee {
 std::string read_input(const std::string& file) {
   constexpr size_t kLargestBytes = 256 << 20;
   const std::string name = file == "-" ? "standard input" : file;
-  const std::unique_ptr<FILE, int (*)(FILE*)> opened(file == "-" ? nullptr : std::fopen(file.c_str(), "rb"), std::fclose);
+  const std::unique_ptr<FILE, int (*)(FILE*)> opened(file == "-" ? nullptr : std::fopen(file.c_str(), "rb"),
+                                                     std::fclose);
   FILE* const stream = file == "-" ? stdin : opened.get();
   std::string bytes;
   std::array<char, 1 << 16> block{};
@@ -22,7 +23,8 @@ std::string read_input(const std::string& file) {
     bytes.append(block.data(), std::fread(block.data(), 1, block.size(), stream));
     if (bytes.size() > kLargestBytes) throw InputError(name + " is larger than 256 MiB");
   }
-  if (stream == nullptr || std::ferror(stream) != 0) throw InputError("cannot read " + name + ": " + std::strerror(errno));
+  if (stream == nullptr || std::ferror(stream) != 0)
+    throw InputError("cannot read " + name + ": " + std::strerror(errno));
   return decode_source(std::move(bytes));
 }
 
@@ -49,7 +51,8 @@ std::string printable(std::string_view text) {
 }
 
 std::filesystem::path model_path(const std::string& chosen) {
-  return chosen.empty() ? executable_path().parent_path().parent_path() / "share/foresee/model.safetensors" : std::filesystem::path(chosen);
+  return chosen.empty() ? executable_path().parent_path().parent_path() / "share/foresee/model.safetensors"
+                        : std::filesystem::path(chosen);
 }
 
 }  // namespace foresee

@@ -37,8 +37,9 @@ class ProgressDisplay {
     const bool on_terminal = isatty(STDERR_FILENO) != 0;
     if (const std::optional<Score>& score = progress.held_out) {
       if (on_terminal) std::cerr << "\r\033[K";
-      spdlog::info("{:3.0f}%  step {}  {:.1f}M tokens  {}  held out: loss {:.3f}, type@1 {:.1f}, name@1 {:.1f}", 100 * progress.done, progress.steps,
-                   progress.tokens / 1e6, time_left(progress), score->loss / score->tokens, 100 * score->right_types / score->tokens,
+      spdlog::info("{:3.0f}%  step {}  {:.1f}M tokens  {}  held out: loss {:.3f}, type@1 {:.1f}, name@1 {:.1f}",
+                   100 * progress.done, progress.steps, progress.tokens / 1e6, time_left(progress),
+                   score->loss / score->tokens, 100 * score->right_types / score->tokens,
                    100 * score->right_names / std::max(1.0, score->names));
     }
     if (!on_terminal || progress.done >= 1) return;
@@ -53,13 +54,15 @@ class ProgressDisplay {
     return absl::StrFormat("%d:%02d left", seconds / 60, seconds % 60);
   }
 
-  indicators::ProgressBar bar_{indicators::option::BarWidth(40), indicators::option::ShowPercentage(true), indicators::option::Stream(std::cerr)};
+  indicators::ProgressBar bar_{indicators::option::BarWidth(40), indicators::option::ShowPercentage(true),
+                               indicators::option::Stream(std::cerr)};
 };
 
 fs::path output_path(const Arguments& arguments) {
   fs::path out = arguments.out;
   if (out.empty()) {
-    const auto folder = std::ranges::find_if(arguments.inputs, [](const std::string& input) { return fs::is_directory(input); });
+    const auto folder =
+        std::ranges::find_if(arguments.inputs, [](const std::string& input) { return fs::is_directory(input); });
     if (folder == arguments.inputs.end()) throw InputError("there is no folder to keep the model in: give --out");
     out = fs::path(*folder) / ".foresee/model.safetensors";
   }
@@ -78,7 +81,9 @@ TrainingOptions options_of(const Arguments& arguments, const Syllabus& syllabus,
   TrainingOptions options{arguments.minutes * 60, arguments.steps, threads, arguments.seed, !arguments.from_scratch};
   if (options.seconds == 0 && options.steps == 0) {
     options.seconds = kDefaultSeconds;
-    options.steps = static_cast<int64_t>(kMostPasses * static_cast<double>(syllabus.token_count()) / (threads * kExamplesOfThread * kWindowTokens)) + 1;
+    options.steps = static_cast<int64_t>(kMostPasses * static_cast<double>(syllabus.token_count()) /
+                                         (threads * kExamplesOfThread * kWindowTokens)) +
+                    1;
   }
   return options;
 }
@@ -86,14 +91,20 @@ TrainingOptions options_of(const Arguments& arguments, const Syllabus& syllabus,
 // Prints the table, and says whether the new model is the better. There may be no old one.
 bool compare(std::optional<Model> before, Model after, const Syllabus& syllabus, std::span<const HeldOutFile> files) {
   const auto measure = [&](Model model) {
-    return evaluate(std::make_shared<const Predictor>(std::move(model)), syllabus.codebases(), files, {.positions = 12000, .tokens_only = true}).figures;
+    return evaluate(std::make_shared<const Predictor>(std::move(model)), syllabus.codebases(), files,
+                    {.positions = 12000, .tokens_only = true})
+        .figures;
   };
-  std::future old_figures = std::async(std::launch::async, [&] { return before ? measure(std::move(*before)) : Report().figures; });
+  std::future old_figures =
+      std::async(std::launch::async, [&] { return before ? measure(std::move(*before)) : Report().figures; });
   std::map<std::string, Rate> now = measure(std::move(after));
   std::map<std::string, Rate> old = old_figures.get();
-  std::cout << absl::StrFormat("On %d tokens of %d files kept out of training:\n%-8s %7s %7s\n", now["token@1"].count, files.size(), "", "before", "after");
+  std::cout << absl::StrFormat("On %d tokens of %d files kept out of training:\n%-8s %7s %7s\n", now["token@1"].count,
+                               files.size(), "", "before", "after");
   for (const char* figure : {"type@1", "token@1", "mrr", "name@1", "name@5"}) {
-    std::cout << absl::StrFormat("%-8s %7s %7.1f\n", figure, before ? absl::StrFormat("%.1f", 100 * old[figure].mean()) : "-", 100 * now[figure].mean());
+    std::cout << absl::StrFormat("%-8s %7s %7.1f\n", figure,
+                                 before ? absl::StrFormat("%.1f", 100 * old[figure].mean()) : "-",
+                                 100 * now[figure].mean());
   }
   return now["token@1"].mean() > old["token@1"].mean();
 }
@@ -114,10 +125,12 @@ std::optional<Model> rival_of(const Arguments& arguments, const fs::path& out, c
 
 int run_corpus(const Arguments& arguments) {
   const std::vector<Codebase> codebases = open_inputs(arguments.inputs, arguments.project.include_folders);
-  if (std::ranges::all_of(codebases, [](const Codebase& codebase) { return codebase.files.empty(); })) throw InputError("there are no .c or .h files to pack");
+  if (std::ranges::all_of(codebases, [](const Codebase& codebase) { return codebase.files.empty(); }))
+    throw InputError("there are no .c or .h files to pack");
   const CorpusSummary summary = write_corpus(codebases, arguments.out);
-  std::cout << absl::StrFormat("%s: %d codebases, %d files, %d tokens, and %d headers that they include\n", printable(arguments.out), codebases.size(),
-                               summary.files, summary.tokens, summary.headers);
+  std::cout << absl::StrFormat("%s: %d codebases, %d files, %d tokens, and %d headers that they include\n",
+                               printable(arguments.out), codebases.size(), summary.files, summary.tokens,
+                               summary.headers);
   return 0;
 }
 
@@ -131,17 +144,21 @@ int run_train(const Arguments& arguments) {
   const std::span for_table = std::span(held_out).first(held_out.size() - for_checks.size());
   const Syllabus syllabus(std::move(codebases), threads);
   if (syllabus.token_count() < kFewestTokens || for_checks.empty()) {
-    throw InputError(absl::StrFormat("too little code to learn from: %d tokens in %d files, after some were held out; it takes %d tokens and %d .c files. "
-                                     "The shipped model already adapts to a project's names without training",
-                                     syllabus.token_count(), syllabus.file_count(), kFewestTokens, kFewestFiles));
+    throw InputError(
+        absl::StrFormat("too little code to learn from: %d tokens in %d files, after some were held out; it takes %d "
+                        "tokens and %d .c files. "
+                        "The shipped model already adapts to a project's names without training",
+                        syllabus.token_count(), syllabus.file_count(), kFewestTokens, kFewestFiles));
   }
   const fs::path out = output_path(arguments);
-  spdlog::info("learning from {} tokens in {} files, on {} threads", syllabus.token_count(), syllabus.file_count(), threads);
+  spdlog::info("learning from {} tokens in {} files, on {} threads", syllabus.token_count(), syllabus.file_count(),
+               threads);
 
   Shape shape = arguments.shape;
   shape.parsed = !arguments.without_parser;
   Model start = arguments.from_scratch ? random_model(shape, arguments.seed) : load_model(model_path(arguments.model));
-  if (arguments.from_scratch) start.common = std::make_shared<CommonWords>(CommonWords::gather(syllabus.codebases(), threads));
+  if (arguments.from_scratch)
+    start.common = std::make_shared<CommonWords>(CommonWords::gather(syllabus.codebases(), threads));
 
   ProgressDisplay display;
   TrainingOptions options = options_of(arguments, syllabus, threads);

@@ -58,19 +58,23 @@ class Reading {
   std::vector<Option> options_;
 };
 
-Reading::Reading(Session& session, bool partial) : session_(session), count_(session.buffer().all_tokens().size()), typed_index_(count_) {
+Reading::Reading(Session& session, bool partial)
+    : session_(session), count_(session.buffer().all_tokens().size()), typed_index_(count_) {
   const Buffer& buffer = session.buffer();
   const std::span<const Token> tokens = buffer.all_tokens();
   const Ending ending = buffer.text_end().ending;
-  const bool in_header_name = ending == Ending::Literal && count_ > 1 && takes_header(tokens[count_ - 2].type) && !tokens.back().layout.starts_line;
+  const bool in_header_name = ending == Ending::Literal && count_ > 1 && takes_header(tokens[count_ - 2].type) &&
+                              !tokens.back().layout.starts_line;
   is_silent_ = ending == Ending::Comment || (ending == Ending::Literal && !in_header_name);
   if (is_silent_) return;
   if (ending == Ending::Blank || (!partial && !in_header_name)) {
     add_next_tokens(spacing_before(buffer, count_), 1, {});
     return;
   }
-  const bool follows_hash = count_ > 1 && tokens[count_ - 2].type == Hash && tokens[count_ - 2].layout.starts_line && tokens.back().layout.gap != Gap::Line;
-  typed_index_ = count_ - (follows_hash && (tokens.back().type == Identifier || is_keyword(tokens.back().type)) ? 2 : 1);
+  const bool follows_hash = count_ > 1 && tokens[count_ - 2].type == Hash && tokens[count_ - 2].layout.starts_line &&
+                            tokens.back().layout.gap != Gap::Line;
+  typed_index_ =
+      count_ - (follows_hash && (tokens.back().type == Identifier || is_keyword(tokens.back().type)) ? 2 : 1);
   typed_ = buffer.text().substr(tokens[typed_index_].byte_offset);
   finished_ = add_completions();
   if (in_header_name) finished_ = 0;
@@ -82,7 +86,8 @@ Reading::Reading(Session& session, bool partial) : session_(session), count_(ses
     constexpr float kWorthAsking = 0.15F;
     std::string blanks;
     const float share = gaps[static_cast<int>(gap)];
-    if (share >= kWorthAsking) add_next_tokens(spacing_of(buffer, gap, blanks), finished_ * share, tokens.back().text(buffer.text()));
+    if (share >= kWorthAsking)
+      add_next_tokens(spacing_of(buffer, gap, blanks), finished_ * share, tokens.back().text(buffer.text()));
   }
 }
 
@@ -93,28 +98,36 @@ void Reading::add_next_tokens(const Spacing& spacing, float weight, std::string_
   const auto offer = [&](std::string_view text, TokenType type, float probability) {
     if (probability < total_ * 1e-7F || runs_together(touching, text)) return;
     // Several gaps may lead to one token.
-    const auto same = is_first ? options_.end() : std::ranges::find_if(options_, [&](const Option& option) { return !option.replaces_typed && option.text == text; });
+    const auto same = is_first ? options_.end() : std::ranges::find_if(options_, [&](const Option& option) {
+      return !option.replaces_typed && option.text == text;
+    });
     if (same == options_.end()) {
       options_.push_back({std::string(text), type, probability, false, spacing.layout.starts_line});
     } else {
       same->probability += probability;
     }
   };
-  const bool names_header = count_ > 0 && takes_header(session_.buffer().all_tokens()[count_ - 1].type) && !spacing.layout.starts_line;
+  const bool names_header =
+      count_ > 0 && takes_header(session_.buffer().all_tokens()[count_ - 1].type) && !spacing.layout.starts_line;
   for (int index = 0; index < kTokenTypeCount; ++index) {
     const auto type = static_cast<TokenType>(index);
     const float probability = weight * types[index];
     types_[index] += probability;
     if (!is_open(type)) {
-      if (!is_directive(type) || (spacing.layout.starts_line && touching.empty())) offer(name_of(type), type, probability);
+      if (!is_directive(type) || (spacing.layout.starts_line && touching.empty()))
+        offer(name_of(type), type, probability);
       continue;
     }
     // Names are always ranked where none is being typed, since a user who asks for a list expects some.
     const bool is_worth_ranking = (type == Identifier && touching.empty()) || probability > total_ * 0.02F;
-    if (!is_worth_ranking || (type == HeaderName && !names_header) || (type == Identifier && runs_together(touching, "a"))) continue;
-    for (const Choice& choice : session_.ranking(count_, spacing, type).choices) offer(choice.text, type, probability * choice.probability);
+    if (!is_worth_ranking || (type == HeaderName && !names_header) ||
+        (type == Identifier && runs_together(touching, "a")))
+      continue;
+    for (const Choice& choice : session_.ranking(count_, spacing, type).choices)
+      offer(choice.text, type, probability * choice.probability);
     if (!names_header || (type != HeaderName && type != String)) continue;
-    for (const Choice& choice : session_.more_choices(count_, spacing, type, type == String ? "\"" : "<")) offer(choice.text, type, probability * choice.probability);
+    for (const Choice& choice : session_.more_choices(count_, spacing, type, type == String ? "\"" : "<"))
+      offer(choice.text, type, probability * choice.probability);
   }
 }
 
@@ -130,7 +143,8 @@ float Reading::add_completions() {
   for (int index = kOpenTypeCount; index < kTokenTypeCount; ++index) {
     const auto type = static_cast<TokenType>(index);
     const std::string_view name = name_of(type);
-    if (name.size() <= plain.size() || !name.starts_with(plain) || (is_directive(type) && !first.layout.starts_line)) continue;
+    if (name.size() <= plain.size() || !name.starts_with(plain) || (is_directive(type) && !first.layout.starts_line))
+      continue;
     types_[index] += types[index];
     options_.push_back({typed_ + std::string(name.substr(plain.size())), type, types[index], true});
   }
@@ -148,7 +162,8 @@ float Reading::add_words(TokenType type, float type_probability, const Spacing& 
   float unknown = ranking.none;
   for (const Choice& choice : choices) unknown -= choice.probability;
   const size_t further = choices.size();
-  std::ranges::copy_if(ranking.choices, std::back_inserter(choices), [&](const Choice& choice) { return choice.text.starts_with(typed_); });
+  std::ranges::copy_if(ranking.choices, std::back_inserter(choices),
+                       [&](const Choice& choice) { return choice.text.starts_with(typed_); });
 
   float finished = 0;
   for (Choice& choice : choices) {
@@ -164,10 +179,12 @@ float Reading::add_words(TokenType type, float type_probability, const Spacing& 
   static const float kA = getenv("X_A") ? atof(getenv("X_A")) : 0.3F;
   static const float kB = getenv("X_B") ? atof(getenv("X_B")) : 0.1F;
   static const float kC = getenv("X_C") ? atof(getenv("X_C")) : 0.25F;
-  const float like_known = (static_cast<float>(choices.size() - further) + 0.05F * static_cast<float>(further)) / static_cast<float>(ranking.choices.size() + 16);
+  const float like_known = (static_cast<float>(choices.size() - further) + 0.05F * static_cast<float>(further)) /
+                           static_cast<float>(ranking.choices.size() + 16);
   const float by_chance = std::pow(kB, static_cast<float>(std::min<size_t>(typed_.size(), 6)));
   const float novel = type_probability * std::max(unknown, 0.0F) * (kA * like_known + 0.5F * by_chance);
-  const bool may_be_whole = finished == 0 && !typed_.ends_with('_') && session_.buffer().all_tokens().back().type == type;
+  const bool may_be_whole =
+      finished == 0 && !typed_.ends_with('_') && session_.buffer().all_tokens().back().type == type;
   types_[index_of(type)] += novel * (may_be_whole ? 1 - kC : 1);
   return may_be_whole ? novel * kC : finished;
 }
@@ -186,8 +203,11 @@ Completion Reading::lists(size_t limit) {
   for (const Option& option : options_) {
     if (completion.suggestions.size() == limit) break;
     // `-` may become `--`, or be followed by `--`: the likelier reading stands for both.
-    if (!typed_.empty() && std::ranges::find(completion.suggestions, option.text, &Suggestion::text) != completion.suggestions.end()) continue;
-    completion.suggestions.push_back({option.text, option.replaces_typed ? typed_ : "", name_of(option.type), {}, {}, option.probability * scale});
+    if (!typed_.empty() &&
+        std::ranges::find(completion.suggestions, option.text, &Suggestion::text) != completion.suggestions.end())
+      continue;
+    completion.suggestions.push_back(
+        {option.text, option.replaces_typed ? typed_ : "", name_of(option.type), {}, {}, option.probability * scale});
     if (option.type == Identifier) describe(option, completion.suggestions.back());
   }
   return completion;
@@ -197,8 +217,13 @@ void Reading::describe(const Option& option, Suggestion& suggestion) {
   const Position& position = session_.parsed(option.replaces_typed ? typed_index_ : count_, option.starts_line);
   const SymbolRef symbol = position.symbol_of(name_id(option.text));
   const Slot slot = position.context().slot;
-  const Role by_place = slot == Slot::Member || slot == Slot::Designator ? Role::Member : slot == Slot::Tag ? Role::Tag : slot == Slot::Label ? Role::Label : Role::Unknown;
-  suggestion.role = name_of(symbol ? symbol.role() : by_place);
+  // A name from an unknown struct is a member, unless it is known as something else.
+  const bool may_be_member = (slot == Slot::Member || slot == Slot::Designator) &&
+                             !position.context().scope.find_meaning(name_id(option.text));
+  suggestion.role = name_of(symbol                ? symbol.role()
+                            : may_be_member       ? Role::Member
+                            : slot == Slot::Label ? Role::Label
+                                                  : Role::Unknown);
   const SymbolRef meant = position.context().scope.behind_macros(symbol);
   suggestion.detail = meant.detail();
 }
@@ -207,7 +232,8 @@ void Reading::describe(const Option& option, Suggestion& suggestion) {
 std::optional<LineStart> Reading::line_start() const {
   if (typed_.empty()) return LineStart{};
   const auto best = std::ranges::find_if(options_, &Option::replaces_typed);
-  if (best != options_.end() && best->probability > finished_) return LineStart{best->text.substr(typed_.size()), best->probability / total_, true};
+  if (best != options_.end() && best->probability > finished_)
+    return LineStart{best->text.substr(typed_.size()), best->probability / total_, true};
   return finished_ > 0 ? std::optional(LineStart{{}, finished_ / total_, true}) : std::nullopt;
 }
 
@@ -217,7 +243,8 @@ Completion complete_in(Session& session, const CompletionRequest& request) {
   const std::string_view suffix = request.suffix.substr(0, kLongestBelow);
   const size_t line_end = std::min(suffix.find_first_of("\r\n"), suffix.size());
   const std::string_view below = suffix.substr(line_end);
-  session.set_text(near_part(request.prefix), below.find_first_not_of(" \t\r\n") == std::string_view::npos ? "" : below);
+  session.set_text(near_part(request.prefix),
+                   below.find_first_not_of(" \t\r\n") == std::string_view::npos ? "" : below);
   Reading reading(session, request.partial);
   if (reading.is_silent()) return {};
   Completion completion = reading.lists(static_cast<size_t>(request.limit));
@@ -226,7 +253,8 @@ Completion complete_in(Session& session, const CompletionRequest& request) {
     completion.line = predict_line(session, *start, suffix.substr(0, line_end));
   }
   // An editor that closes quotes and brackets has the header name's closing one there already.
-  if (completion.line && !suffix.empty() && (suffix[0] == '>' || suffix[0] == '"') && completion.line->text.ends_with(suffix[0])) {
+  if (completion.line && !suffix.empty() && (suffix[0] == '>' || suffix[0] == '"') &&
+      completion.line->text.ends_with(suffix[0])) {
     completion.line->text.pop_back();
     completion.line->ghost.resize(std::min(completion.line->ghost.size(), completion.line->text.size()));
   }

@@ -20,7 +20,8 @@ std::string normal_form(const fs::path& path) {
 
 }  // namespace
 
-Engine::WatchedModel::WatchedModel(fs::path path, std::shared_ptr<const Predictor> loaded) : path_(std::move(path)), predictor_(std::move(loaded)) {
+Engine::WatchedModel::WatchedModel(fs::path path, std::shared_ptr<const Predictor> loaded)
+    : path_(std::move(path)), predictor_(std::move(loaded)) {
   if (predictor_) stamp_ = stamp();
 }
 
@@ -44,19 +45,25 @@ std::shared_ptr<const Predictor> Engine::WatchedModel::get() {
 }
 
 Engine::Served::Served(const fs::path& folder, const ProjectOptions& options)
-    : project(folder, options), given_root(normal_form(fs::absolute(folder))), model(project_model_path(project.root())) {}
+    : project(folder, options),
+      given_root(normal_form(fs::absolute(folder))),
+      model(project_model_path(project.root())) {}
 
 Engine::Engine(EngineOptions options)
-    : options_(std::move(options)), model_(options_.model, std::make_shared<const Predictor>(load_model(options_.model))), no_project_(index_of_no_project(options_.project)) {}
+    : options_(std::move(options)),
+      model_(options_.model, std::make_shared<const Predictor>(load_model(options_.model))),
+      no_project_(index_of_no_project(options_.project)) {}
 
 Completion Engine::complete(const CompletionRequest& request) {
   const auto [served, path] = locate(request.path);
   if (served && !path.empty()) served->project.focus(path);
   std::error_code error;
-  const bool has_own_model = served && options_.prefer_project_models && fs::exists(project_model_path(served->project.root()), error);
+  const bool has_own_model =
+      served && options_.prefer_project_models && fs::exists(project_model_path(served->project.root()), error);
   std::shared_ptr<const Predictor> predictor = has_own_model ? served->model.get() : nullptr;
   if (!predictor) predictor = model_.get();
-  std::unique_ptr<Session> session = take_session(predictor, served ? served->project.index() : no_project_, path, request.prefix);
+  std::unique_ptr<Session> session =
+      take_session(predictor, served ? served->project.index() : no_project_, path, request.prefix);
   Completion completion = complete_in(*session, request);
   keep_session(std::move(session));
   return completion;
@@ -83,8 +90,9 @@ std::pair<std::shared_ptr<Engine::Served>, std::string> Engine::locate(std::stri
   return found;
 }
 
-std::unique_ptr<Session> Engine::take_session(const std::shared_ptr<const Predictor>& predictor, const std::shared_ptr<const Index>& index,
-                                              const std::string& path, std::string_view prefix) {
+std::unique_ptr<Session> Engine::take_session(const std::shared_ptr<const Predictor>& predictor,
+                                              const std::shared_ptr<const Index>& index, const std::string& path,
+                                              std::string_view prefix) {
   std::list<std::unique_ptr<Session>> outdated;  // Freed after the lock is.
   std::unique_ptr<Session> best;
   {
@@ -100,7 +108,8 @@ std::unique_ptr<Session> Engine::take_session(const std::shared_ptr<const Predic
         outdated.splice(outdated.end(), sessions_, session);
       } else if (buffer.view().path() == path) {
         const size_t same = path.empty() ? common_prefix_length(buffer.text(), prefix) : 0;
-        if (same > longest || (same == longest && chosen == sessions_.end())) std::tie(chosen, longest) = std::pair(session, same);
+        if (same > longest || (same == longest && chosen == sessions_.end()))
+          std::tie(chosen, longest) = std::pair(session, same);
       }
     }
     if (chosen != sessions_.end()) {
@@ -154,18 +163,22 @@ void Engine::remove_project(const fs::path& folder) {
   const std::string root = normal_form(fs::absolute(folder));
   std::shared_ptr<Served> removed;  // Its thread is joined after the lock is freed.
   const std::scoped_lock lock(mutex_);
-  const auto found = std::ranges::find_if(projects_, [&](const auto& served) { return served->given_root == root || served->project.root() == root; });
+  const auto found = std::ranges::find_if(
+      projects_, [&](const auto& served) { return served->given_root == root || served->project.root() == root; });
   if (found == projects_.end()) return;
   removed = *found;
   projects_.erase(found);
-  sessions_.remove_if([&](const auto& session) { return session->buffer().view().index()->catalog->codebase().root == removed->project.root(); });
+  sessions_.remove_if([&](const auto& session) {
+    return session->buffer().view().index()->catalog->codebase().root == removed->project.root();
+  });
 }
 
 void Engine::file_saved(const fs::path& file) {
   if (const auto [served, path] = locate(file.string()); served) served->project.file_changed(path);
 }
 
-std::vector<ClassifiedToken> classify_tokens(const std::string& text, std::shared_ptr<const Index> index, std::string path) {
+std::vector<ClassifiedToken> classify_tokens(const std::string& text, std::shared_ptr<const Index> index,
+                                             std::string path) {
   ProjectView view(std::move(index), std::move(path));
   const std::vector<Token> tokens = lex(text);
   const Annotations annotations = annotate({text, tokens}, &view);

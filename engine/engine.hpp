@@ -15,7 +15,9 @@ struct EngineOptions {
   ProjectOptions project;
 };
 
-inline std::filesystem::path project_model_path(const std::string& root) { return root + "/.foresee/model.safetensors"; }
+inline std::filesystem::path project_model_path(const std::string& root) {
+  return root + "/.foresee/model.safetensors";
+}
 
 class Engine : public Completer {
  public:
@@ -56,8 +58,9 @@ class Engine : public Completer {
 
   // The project of a path, if any, and the path as that project knows it.
   std::pair<std::shared_ptr<Served>, std::string> locate(std::string_view path) const;
-  std::unique_ptr<Session> take_session(const std::shared_ptr<const Predictor>& predictor, const std::shared_ptr<const Index>& index,
-                                        const std::string& path, std::string_view prefix);
+  std::unique_ptr<Session> take_session(const std::shared_ptr<const Predictor>& predictor,
+                                        const std::shared_ptr<const Index>& index, const std::string& path,
+                                        std::string_view prefix);
   void keep_session(std::unique_ptr<Session> session);
 
   const EngineOptions options_;
@@ -70,7 +73,8 @@ class Engine : public Completer {
 };
 
 // The tokens of a text with their roles, as the index knows them. `path` may be empty.
-std::vector<ClassifiedToken> classify_tokens(const std::string& text, std::shared_ptr<const Index> index, std::string path);
+std::vector<ClassifiedToken> classify_tokens(const std::string& text, std::shared_ptr<const Index> index,
+                                             std::string path);
 
 std::shared_ptr<const Index> index_of_no_project(const ProjectOptions& options);
 

@@ -11,7 +11,8 @@ std::vector<WordId> words_of(std::span<const Token> tokens) {
   return words;
 }
 
-void calibrate(const Completion& completion, std::string_view truth, bool inside_word, std::array<Report::Bin, Report::kBins>& bins) {
+void calibrate(const Completion& completion, std::string_view truth, bool inside_word,
+               std::array<Report::Bin, Report::kBins>& bins) {
   for (const Suggestion& suggestion : completion.suggestions) {
     if (inside_word && suggestion.typed.empty()) continue;
     Report::Bin& bin = bins[std::min(static_cast<int>(suggestion.probability * Report::kBins), Report::kBins - 1)];
@@ -49,10 +50,14 @@ class FileJudge {
 void FileJudge::judge(size_t index) {
   const Token& token = tokens_[index];
   const std::string_view truth = is_open(token.type) ? token.text(file_.text) : name_of(token.type);
-  const Completion completion = complete_in(session_, {.prefix = std::string_view(file_.text).substr(0, token.byte_offset), .partial = false, .line = !tokens_only_});
-  const auto type_rank = std::ranges::find(completion.types, name_of(token.type), &RankedType::type) - completion.types.begin() + 1;
+  const Completion completion = complete_in(
+      session_,
+      {.prefix = std::string_view(file_.text).substr(0, token.byte_offset), .partial = false, .line = !tokens_only_});
+  const auto type_rank =
+      std::ranges::find(completion.types, name_of(token.type), &RankedType::type) - completion.types.begin() + 1;
   const auto found = std::ranges::find(completion.suggestions, truth, &Suggestion::text);
-  const int rank = found == completion.suggestions.end() ? 0 : static_cast<int>(found - completion.suggestions.begin()) + 1;
+  const int rank =
+      found == completion.suggestions.end() ? 0 : static_cast<int>(found - completion.suggestions.begin()) + 1;
   add("type@1", type_rank == 1 && !completion.types.empty());
   add("type@3", type_rank <= 3 && !completion.types.empty());
   add("token@1", rank == 1);
@@ -60,9 +65,14 @@ void FileJudge::judge(size_t index) {
   report_.by_type[std::string(name_of(token.type))].add(rank == 1);
   calibrate(completion, truth, false, report_.calibration);
   if (completion.suggestions.empty()) return;  // Text that the lexer reads in another way when it is cut here.
-  file_.verdicts.push_back({token.byte_offset, token.length, rank, completion.suggestions[0].text, completion.suggestions[0].probability});
+  file_.verdicts.push_back(
+      {token.byte_offset, token.length, rank, completion.suggestions[0].text, completion.suggestions[0].probability});
   if (rank != 1 && token.type != TokenType::Identifier) {
-    report_.misses[is_open(token.type) ? "a literal" : token.layout.gap == Gap::Line ? "a keyword or sign that starts a line" : "another keyword or sign"].add(1);
+    report_
+        .misses[is_open(token.type)             ? "a literal"
+                : token.layout.gap == Gap::Line ? "a keyword or sign that starts a line"
+                                                : "another keyword or sign"]
+        .add(1);
   }
   if (token.type == TokenType::Identifier) judge_name(index, rank == 1);
   judge_parse(index);
@@ -83,7 +93,9 @@ void FileJudge::judge_parse(size_t index) {
   if (token.type != TokenType::Identifier || (before != TokenType::Dot && before != TokenType::Arrow)) return;
   add("struct_resolved", position.members().found);
   if (position.members().found) add("member_held", static_cast<bool>(position.symbol_of(token.word)));
-  if (getenv("X_DEBUG") && !position.symbol_of(token.word)) fprintf(stderr, "%s %s\n", position.members().found ? "NOTHELD" : "UNRES", std::string(std::string_view(file_.text).substr(token.byte_offset - 50, 50 + token.length)).c_str());
+  if (getenv("X_DEBUG") && !position.symbol_of(token.word))
+    fprintf(stderr, "%s %s\n", position.members().found ? "NOTHELD" : "UNRES",
+            std::string(std::string_view(file_.text).substr(token.byte_offset - 50, 50 + token.length)).c_str());
 }
 
 void FileJudge::judge_name(size_t index, bool is_first) {
@@ -96,12 +108,18 @@ void FileJudge::judge_name(size_t index, bool is_first) {
   add("name@1", is_candidate && rank == 0);
   add("name@5", is_candidate && rank < 5);
   add("name_is_candidate", is_candidate);
-  report_.by_role[roles_[index] == Role::Unknown ? "unknown" : std::string(name_of(roles_[index]))].add(is_candidate && rank == 0);
+  report_.by_role[roles_[index] == Role::Unknown ? "unknown" : std::string(name_of(roles_[index]))].add(is_candidate &&
+                                                                                                        rank == 0);
   const Position& position = session_.parsed(index, token.layout.starts_line);
   const Buffer& buffer = position.buffer();
-  const bool exists = is_candidate || buffer.uses_of(token.word).count > 0 || buffer.view().count_of(token.word).first > 0 || position.symbol_of(token.word);
+  const bool exists = is_candidate || buffer.uses_of(token.word).count > 0 ||
+                      buffer.view().count_of(token.word).first > 0 || position.symbol_of(token.word);
   add("name_exists", exists);
-  if (!is_first) report_.misses[is_candidate ? "a name that was ranked low" : exists ? "a name that was no candidate" : "a new name"].add(1);
+  if (!is_first)
+    report_.misses[is_candidate ? "a name that was ranked low"
+                   : exists     ? "a name that was no candidate"
+                                : "a new name"]
+        .add(1);
 }
 
 void FileJudge::judge_line(size_t index, const std::optional<LinePrediction>& line) {
@@ -109,8 +127,12 @@ void FileJudge::judge_line(size_t index, const std::optional<LinePrediction>& li
   while (end < tokens_.size() && tokens_[end].layout.gap != Gap::Line) ++end;
   const std::vector<WordId> rest = words_of(std::span(tokens_).subspan(index, end - index));
   // After `#include`, so that a header's name is one token.
-  const std::string lead = takes_header(tokens_[index - 1].type) ? "#include " : tokens_[index].layout.starts_line ? "" : "; ";
-  const auto read = [&](const std::string& text) { return words_of(std::span<const Token>(lex(lead + text)).subspan(lead.empty() ? 0 : 1)); };
+  const std::string lead = takes_header(tokens_[index - 1].type) ? "#include "
+                           : tokens_[index].layout.starts_line   ? ""
+                                                                 : "; ";
+  const auto read = [&](const std::string& text) {
+    return words_of(std::span<const Token>(lex(lead + text)).subspan(lead.empty() ? 0 : 1));
+  };
   add("line", line && read(line->text) == rest);
   add("shown", line && !line->ghost.empty());
   if (!line || line->ghost.empty()) return;
@@ -122,28 +144,33 @@ void FileJudge::judge_line(size_t index, const std::optional<LinePrediction>& li
 void FileJudge::judge_typing(size_t index) {
   const Token& token = tokens_[index];
   const size_t typed = 1 + index % std::min<size_t>(token.length - 1, 6);
-  const Completion completion = complete_in(session_, {.prefix = std::string_view(file_.text).substr(0, token.byte_offset + typed)});
+  const Completion completion =
+      complete_in(session_, {.prefix = std::string_view(file_.text).substr(0, token.byte_offset + typed)});
   add("half_typed@1", !completion.suggestions.empty() && completion.suggestions[0].text == token.text(file_.text));
   calibrate(completion, token.text(file_.text), true, report_.typed_calibration);
 }
 
 }  // namespace
 
-Report evaluate(const std::shared_ptr<const Predictor>& predictor, std::span<const Codebase> codebases, std::span<const HeldOutFile> files, const EvaluationOptions& options) {
+Report evaluate(const std::shared_ptr<const Predictor>& predictor, std::span<const Codebase> codebases,
+                std::span<const HeldOutFile> files, const EvaluationOptions& options) {
   std::vector<HeldOutFile> ordered(files.begin(), files.end());
   std::ranges::sort(ordered, {}, [](const HeldOutFile& held) { return std::pair(held.codebase, held.file.path); });
   Report report;
   size_t total = 0;
   for (const HeldOutFile& held : ordered) {
-    total += lex(report.files.emplace_back(held.file.path, codebases[held.codebase].storage->read(held.file.path)).text).size();
+    total += lex(report.files.emplace_back(held.file.path, codebases[held.codebase].storage->read(held.file.path)).text)
+                 .size();
   }
-  const double stride = options.positions == 0 ? 1 : std::max(1.0, static_cast<double>(total) / static_cast<double>(options.positions));
+  const double stride =
+      options.positions == 0 ? 1 : std::max(1.0, static_cast<double>(total) / static_cast<double>(options.positions));
   std::shared_ptr<const Index> index;
   double next = 1;
   for (size_t number = 0; number < ordered.size(); ++number) {
     const HeldOutFile& held = ordered[number];
     const bool is_new_codebase = number == 0 || held.codebase != ordered[number - 1].codebase;
-    if (is_new_codebase || !index->is_ready_near(held.file.path)) index = index_near(codebases[held.codebase], held.file.path);
+    if (is_new_codebase || !index->is_ready_near(held.file.path))
+      index = index_near(codebases[held.codebase], held.file.path);
     Session session(predictor, index, held.file.path);
     FileJudge judge(session, report.files[number], report, options.tokens_only);
     for (; next < static_cast<double>(judge.size()); next += stride) judge.judge(static_cast<size_t>(next));

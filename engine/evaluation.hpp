@@ -41,10 +41,10 @@ struct Report {
   };
 
   std::map<std::string, Rate> figures;
-  std::map<std::string, Rate> by_type;  // token@1
-  std::map<std::string, Rate> by_role;  // name@1
-  std::map<std::string, Rate> misses;   // Each cause's share of all tokens.
-  std::array<Bin, kBins> calibration;   // Of suggestions, between tokens.
+  std::map<std::string, Rate> by_type;       // token@1
+  std::map<std::string, Rate> by_role;       // name@1
+  std::map<std::string, Rate> misses;        // Each cause's share of all tokens.
+  std::array<Bin, kBins> calibration;        // Of suggestions, between tokens.
   std::array<Bin, kBins> typed_calibration;  // And inside a word.
   std::vector<JudgedFile> files;
 };
@@ -55,6 +55,7 @@ struct EvaluationOptions {
 };
 
 // `codebases` lack the held-out files.
-Report evaluate(const std::shared_ptr<const Predictor>& predictor, std::span<const Codebase> codebases, std::span<const HeldOutFile> files, const EvaluationOptions& options);
+Report evaluate(const std::shared_ptr<const Predictor>& predictor, std::span<const Codebase> codebases,
+                std::span<const HeldOutFile> files, const EvaluationOptions& options);
 
 }  // namespace foresee

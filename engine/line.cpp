@@ -20,7 +20,12 @@ struct Next {
   std::string text;
 };
 
-TokenType closer_of(TokenType opener) { return opener == LeftParen ? RightParen : opener == LeftBracket ? RightBracket : opener == LeftBrace ? RightBrace : End; }
+TokenType closer_of(TokenType opener) {
+  return opener == LeftParen     ? RightParen
+         : opener == LeftBracket ? RightBracket
+         : opener == LeftBrace   ? RightBrace
+                                 : End;
+}
 
 size_t column_at(std::string_view text, size_t offset) {
   constexpr size_t kLongest = 256;
@@ -37,7 +42,8 @@ std::string aligning_blanks(const Buffer& buffer) {
   bool found = false;
   for (size_t index = tokens.size() - 1; index > 0 && tokens.size() - index < kFarthestBack; --index) {
     if (found && tokens[index].layout.gap == Gap::Line) break;
-    const size_t column = tokens[index].layout.gap == Gap::Wide ? column_at(buffer.text(), tokens[index].byte_offset) : 0;
+    const size_t column =
+        tokens[index].layout.gap == Gap::Wide ? column_at(buffer.text(), tokens[index].byte_offset) : 0;
     if (column <= here + 1) continue;
     const bool uses_tabs = buffer.text()[tokens[index].byte_offset - 1] == '\t';
     blanks = uses_tabs ? std::string(column / 8 - here / 8, '\t') : std::string(column - here, ' ');
@@ -72,7 +78,8 @@ std::optional<LinePrediction> LineSearch::run(const LineStart& start) {
     if (next.type == End || reaches_rest(next)) {
       line.probability *= next.probability;
       // Where the model itself ends the line, the brackets close on a later one.
-      for (; (gives_up || !rest_.empty()) && !closers_.empty(); closers_.pop_back()) line.text += name_of(closers_.back());
+      for (; (gives_up || !rest_.empty()) && !closers_.empty(); closers_.pop_back())
+        line.text += name_of(closers_.back());
       break;
     }
     if (!closers_.empty() && next.type == closers_.back()) closers_.pop_back();
@@ -99,7 +106,8 @@ Next LineSearch::best_next(bool gap_is_open) {
   std::ranges::stable_sort(order, std::greater(), [&](Gap gap) { return gaps[static_cast<int>(gap)]; });
   for (const Gap gap : order) {
     std::string blanks;
-    if (gaps[static_cast<int>(gap)] > best.probability) consider(spacing_of(buffer, gap, blanks), gaps[static_cast<int>(gap)], best);
+    if (gaps[static_cast<int>(gap)] > best.probability)
+      consider(spacing_of(buffer, gap, blanks), gaps[static_cast<int>(gap)], best);
   }
   return best;
 }
@@ -108,7 +116,8 @@ void LineSearch::consider(const Spacing& spacing, float gap_probability, Next& b
   const size_t count = session_.buffer().all_tokens().size();
   const std::array<float, kTokenTypeCount>& types = session_.types(count, spacing);
   const auto offer = [&](TokenType type, std::string_view text, float probability) {
-    if (probability > best.probability && may_follow(type, text, spacing)) best = {probability, type, std::string(spacing.text), std::string(text)};
+    if (probability > best.probability && may_follow(type, text, spacing))
+      best = {probability, type, std::string(spacing.text), std::string(text)};
   };
   // Words are ranked only if their type is likelier than the best token so far, so the likeliest type goes first.
   const auto likeliest = static_cast<int>(std::ranges::max_element(types) - types.begin());
@@ -132,7 +141,8 @@ bool LineSearch::may_follow(TokenType type, std::string_view text, const Spacing
   if (spacing.text.empty() && !tokens.empty() && runs_together(tokens.back().text(buffer.text()), text)) return false;
   if (type != RightParen && type != RightBracket && type != RightBrace && type != Semicolon) return true;
   const int32_t open = session_.parsed(tokens.size(), spacing.layout.starts_line).trail().open_bracket;
-  if (type == Semicolon) return closers_.empty() || closers_.back() == RightBrace || (open > 0 && tokens[open - 1].type == For);
+  if (type == Semicolon)
+    return closers_.empty() || closers_.back() == RightBrace || (open > 0 && tokens[open - 1].type == For);
   if (!closers_.empty()) return type == closers_.back();
   // The trail forgets a bracket at a brace, as in `call((struct point){1, 2}`.
   return open < 0 || type == closer_of(tokens[open].type);
@@ -141,7 +151,8 @@ bool LineSearch::may_follow(TokenType type, std::string_view text, const Spacing
 // Whether the text after the cursor takes over here.
 bool LineSearch::reaches_rest(const Next& next) const {
   if (rest_.empty() || !closers_.empty()) return false;
-  const bool ends_something = next.type == RightParen || next.type == RightBracket || next.type == RightBrace || next.type == Semicolon || next.type == LeftBrace;
+  const bool ends_something = next.type == RightParen || next.type == RightBracket || next.type == RightBrace ||
+                              next.type == Semicolon || next.type == LeftBrace;
   return ends_something || word_id(next.type, next.text) == rest_.front().word;
 }
 
@@ -152,7 +163,9 @@ Spacing spacing_of(const Buffer& buffer, Gap gap, std::string& blanks) {
   Layout layout{.gap = gap, .in_directive = last.layout.in_directive, .indent = last.layout.indent};
   blanks = gap == Gap::Space ? " " : gap == Gap::Wide ? aligning_blanks(buffer) : "";
   if (gap == Gap::Line) {
-    layout = {.gap = gap, .starts_line = true, .indent = static_cast<uint8_t>(std::min(255, last.layout.indent + (last.type == LeftBrace ? 4 : 0)))};
+    layout = {.gap = gap,
+              .starts_line = true,
+              .indent = static_cast<uint8_t>(std::min(255, last.layout.indent + (last.type == LeftBrace ? 4 : 0)))};
     blanks = "\n" + std::string(layout.indent, ' ');
   }
   return {layout, blanks};

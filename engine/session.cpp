@@ -12,7 +12,9 @@ constexpr size_t kMostSteps = 96;
 }  // namespace
 
 Session::Session(std::shared_ptr<const Predictor> predictor, std::shared_ptr<const Index> index, std::string path)
-    : predictor_(std::move(predictor)), buffer_(std::move(index), std::move(path)), position_(predictor_->common(), predictor_->shape().parsed) {}
+    : predictor_(std::move(predictor)),
+      buffer_(std::move(index), std::move(path)),
+      position_(predictor_->common(), predictor_->shape().parsed) {}
 
 void Session::set_text(std::string_view prefix, std::string_view below) {
   if (below != (below_ ? below_->text() : "")) {
@@ -121,10 +123,12 @@ const std::array<float, kTokenTypeCount>& Session::types(size_t count, const Spa
   return outlook_at(count, spacing).types.probabilities;
 }
 
-std::vector<float> Session::score(const Outlook& outlook, TokenType type, std::span<const Candidate* const> candidates) {
+std::vector<float> Session::score(const Outlook& outlook, TokenType type,
+                                  std::span<const Candidate* const> candidates) {
   std::vector<CandidateInput> inputs;
   inputs.reserve(candidates.size());
-  for (const Candidate* candidate : candidates) inputs.push_back(in_window(candidates_.input_of(*candidate), window_start_));
+  for (const Candidate* candidate : candidates)
+    inputs.push_back(in_window(candidates_.input_of(*candidate), window_start_));
   return predictor_->rank(outlook.types, type, inputs, memories_);
 }
 
@@ -142,13 +146,15 @@ const Ranking& Session::ranking(size_t count, const Spacing& spacing, TokenType 
   ranking.none = std::exp(logits.back() - ranking.log_total);
   ranking.choices.reserve(candidates.size());
   for (size_t i = 0; i < candidates.size(); ++i) {
-    ranking.choices.push_back({std::string(candidates[i]->text), candidates[i]->word, std::exp(logits[i] - ranking.log_total)});
+    ranking.choices.push_back(
+        {std::string(candidates[i]->text), candidates[i]->word, std::exp(logits[i] - ranking.log_total)});
   }
   std::ranges::stable_sort(ranking.choices, std::greater(), &Choice::probability);
   return ranking;
 }
 
-std::vector<Choice> Session::more_choices(size_t count, const Spacing& spacing, TokenType type, std::string_view typed) {
+std::vector<Choice> Session::more_choices(size_t count, const Spacing& spacing, TokenType type,
+                                          std::string_view typed) {
   constexpr size_t kMostMore = 32;
   const Ranking& first = ranking(count, spacing, type);
   const Outlook& outlook = outlook_at(count, spacing);
@@ -158,7 +164,8 @@ std::vector<Choice> Session::more_choices(size_t count, const Spacing& spacing, 
   std::vector<Choice> choices;
   float total = 0;
   for (size_t i = 0; i < candidates.size(); ++i) {
-    choices.push_back({std::string(candidates[i]->text), candidates[i]->word, std::exp(std::min(logits[i] - first.log_total, 0.0F))});
+    choices.push_back(
+        {std::string(candidates[i]->text), candidates[i]->word, std::exp(std::min(logits[i] - first.log_total, 0.0F))});
     total += choices.back().probability;
   }
   for (Choice& choice : choices) choice.probability *= first.none / (first.none + total);

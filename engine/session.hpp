@@ -85,7 +85,6 @@ class Session {
   std::unique_ptr<Step> root_;
   size_t step_count_ = 0;
   std::vector<float> memories_;  // A row for the window's start and each token after it, up to the last step asked for.
-
 };
 
 }  // namespace foresee

@@ -1,1 +1,1 @@
-add_room(features foresee_project)
+add_room(features foresee_project absl::str_format)

@@ -1,6 +1,8 @@
 // The candidates that similar passages suggest: the word that came next there, or what stands to this text as that
 // word stands to the passage.
 #include <absl/strings/match.h>
+#include <absl/strings/str_format.h>
+#include <absl/strings/strip.h>
 
 #include <charconv>
 
@@ -14,7 +16,8 @@ std::pair<std::string_view, std::string_view> difference(std::string_view from, 
   size_t start = common_prefix_length(from, to);
   while (!is_subword_boundary(from, start) || !is_subword_boundary(to, start)) --start;
   size_t tail = 0;
-  while (start + tail < std::min(from.size(), to.size()) && from[from.size() - 1 - tail] == to[to.size() - 1 - tail]) ++tail;
+  while (start + tail < std::min(from.size(), to.size()) && from[from.size() - 1 - tail] == to[to.size() - 1 - tail])
+    ++tail;
   while (!is_subword_boundary(from, from.size() - tail) || !is_subword_boundary(to, to.size() - tail)) --tail;
   return {from.substr(start, from.size() - start - tail), to.substr(start, to.size() - start - tail)};
 }
@@ -24,10 +27,13 @@ std::string reword(std::string_view word, std::string_view from, std::string_vie
   for (size_t at = 0; !from.empty() && at + from.size() <= word.size(); ++at) {
     if ((word[at] | 0x20) != (from[0] | 0x20)) continue;
     const std::string_view found = word.substr(at, from.size());
-    if (!absl::EqualsIgnoreCase(found, from) || !is_subword_boundary(word, at) || !is_subword_boundary(word, at + from.size())) continue;
+    if (!absl::EqualsIgnoreCase(found, from) || !is_subword_boundary(word, at) ||
+        !is_subword_boundary(word, at + from.size()))
+      continue;
     std::string replacement(to);
     if (found != from && !to.empty()) {
-      std::ranges::none_of(found, absl::ascii_islower) ? absl::AsciiStrToUpper(&replacement) : absl::AsciiStrToLower(&replacement);
+      std::ranges::none_of(found, absl::ascii_islower) ? absl::AsciiStrToUpper(&replacement)
+                                                       : absl::AsciiStrToLower(&replacement);
       if (absl::ascii_isupper(found[0])) replacement[0] = absl::ascii_toupper(replacement[0]);
     }
     return std::string(word).replace(at, from.size(), replacement);
@@ -35,15 +41,43 @@ std::string reword(std::string_view word, std::string_view from, std::string_vie
   return {};
 }
 
+// Of a plain decimal or hexadecimal number.
+std::optional<int64_t> value_of(std::string_view text) {
+  const bool is_hex = absl::ConsumePrefix(&text, "0x");
+  uint32_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, is_hex ? 16 : 10);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional<int64_t>(value) : std::nullopt;
+}
+
+std::string spelled_like(std::string_view model, int64_t value) {
+  if (value < 0) return {};
+  if (!model.starts_with("0x")) return std::to_string(value);
+  const int digits = static_cast<int>(model.size()) - 2;
+  return std::ranges::any_of(model, absl::ascii_isupper) ? absl::StrFormat("0x%0*X", digits, value)
+                                                         : absl::StrFormat("0x%0*x", digits, value);
+}
+
+// Whether words after these two tokens are alike: both members, both starts of statements, or neither.
+bool plays_same_part(TokenType first, TokenType second) {
+  const auto part = [](TokenType type) {
+    using enum TokenType;
+    return type == Dot || type == Arrow ? 1 : type == Semicolon || type == LeftBrace || type == RightBrace ? 2 : 0;
+  };
+  return part(first) == part(second);
+}
+
 }  // namespace
 
 void Candidates::from_passages() {
+  if (type_ == TokenType::Number) add_string_length();
   for (int source = 0; source < kPassageSourceCount; ++source) {
     size_t analogies = 0;
     for (const Passage& passage : position_->passages(source)) {
-      if (type_of(passage.follower()) != type_) continue;
       const bool is_best = &passage < position_->passages(source).data() + Position::kBestPassages;
-      if (Candidate* const found = entry(passage.follower(), source == kBelow ? position_->below()->text_at(passage.place) : "")) {
+      if (is_best && type_ == TokenType::Identifier) add_upcoming(passage, source);
+      if (type_of(passage.follower()) != type_) continue;
+      if (Candidate* const found =
+              entry(passage.follower(), source == kBelow ? position_->below()->text_at(passage.place) : "")) {
         found->evidence.votes[source] += passage.vote;
         found->evidence.score[source] = std::max(found->evidence.score[source], level_of(2 * passage.score));
         found->promise += 2 * passage.vote + 0.02F * passage.score;
@@ -51,7 +85,7 @@ void Candidates::from_passages() {
       if (!is_best) continue;
       add_renamed(passage, source);
       add_reworded(passage, source);
-      if (source == kAbove && type_ == TokenType::Number && analogies++ == 0) add_incremented(passage);
+      if (source == kAbove && type_ == TokenType::Number && analogies++ == 0) add_numbers(passage);
     }
   }
 }
@@ -60,7 +94,8 @@ void Candidates::from_passages() {
 void Candidates::add_renamed(const Passage& passage, int source) {
   const Buffer& buffer = position_->buffer();
   // What lies farther back than this from a place below the cursor may be the cursor's own line.
-  const auto reach = static_cast<ptrdiff_t>(std::min<size_t>({source == kBelow ? TokenStream::kMargin : 96U, passage.place, buffer.cursor()}));
+  const auto reach = static_cast<ptrdiff_t>(
+      std::min<size_t>({source == kBelow ? TokenStream::kMargin : 96U, passage.place, buffer.cursor()}));
   const WordId* const there = passage.stream->words() + passage.place;
   const WordId* const here = buffer.stream().words() + buffer.cursor();
   for (ptrdiff_t back = 1; back <= reach; ++back) {
@@ -68,7 +103,9 @@ void Candidates::add_renamed(const Passage& passage, int source) {
     // The two texts may have drifted apart by a few tokens.
     for (const ptrdiff_t drift : {0, 1, -1, 2, -2, 3, -3, 4, -4}) {
       const WordId* const match = here - back + drift;
-      if (match >= here || type_of(match[-1]) != type_of(there[-back - 1]) || (match + 1 < here && type_of(match[1]) != type_of(there[-back + 1]))) continue;
+      if (match >= here || type_of(match[-1]) != type_of(there[-back - 1]) ||
+          (match + 1 < here && type_of(match[1]) != type_of(there[-back + 1])))
+        continue;
       Candidate* const found = entry(*match);
       if (found == nullptr) continue;
       Level& level = *match == *there ? found->evidence.same_as_in_passage : found->evidence.renamed[source];
@@ -83,7 +120,9 @@ void Candidates::add_renamed(const Passage& passage, int source) {
 void Candidates::add_reworded(const Passage& passage, int source) {
   constexpr int kMostPairs = 4;
   const Buffer& buffer = position_->buffer();
-  const auto spell = [&](uint32_t place) { return source == kBelow ? position_->below()->text_at(place) : spelling_of(passage.stream->words()[place]); };
+  const auto spell = [&](uint32_t place) {
+    return source == kBelow ? position_->below()->text_at(place) : spelling_of(passage.stream->words()[place]);
+  };
   const std::string_view word = spell(passage.place);
   if (word.empty() || !is_suggestible(type_, word)) return;
   const size_t reach = std::min<size_t>({TokenStream::kMargin, passage.place, buffer.cursor()});
@@ -91,25 +130,71 @@ void Candidates::add_reworded(const Passage& passage, int source) {
   for (uint32_t back = 1; back <= reach && pairs < kMostPairs; ++back) {
     const WordId there = passage.stream->words()[passage.place - back];
     const Token& here = buffer.tokens()[buffer.cursor() - back];
-    if (there == here.word || there < kFirstOpenWord || type_of(there) != here.type || there == passage.follower()) continue;
+    if (there == here.word || there < kFirstOpenWord || type_of(there) != here.type || there == passage.follower())
+      continue;
     ++pairs;
     const auto [from, to] = difference(spell(passage.place - back), here.text(buffer.text()));
     if (to.find_first_of("\"'\\") != std::string_view::npos) continue;
     if (Candidate* const found = coin(reword(word, from, to))) {
-      found->evidence.reworded[source] = std::max(found->evidence.reworded[source], level_of(0.5F + 1.5F * passage.score));
+      found->evidence.reworded[source] =
+          std::max(found->evidence.reworded[source], level_of(0.5F + 1.5F * passage.score));
       found->promise += 0.3F + passage.score;
       return;
     }
   }
 }
 
-void Candidates::add_incremented(const Passage& passage) {
+// The passage may have a few statements that this text does without.
+void Candidates::add_upcoming(const Passage& passage, int source) {
+  constexpr uint32_t kReach = 64;
+  const WordId* const words = passage.stream->words();
+  const auto end = static_cast<uint32_t>(std::min<size_t>(passage.place + kReach, passage.end));
+  const uint8_t before = position_->buffer().stream().types()[static_cast<ptrdiff_t>(position_->buffer().cursor()) - 1];
+  for (uint32_t place = passage.place + 1; place < end; ++place) {
+    if (!plays_same_part(static_cast<TokenType>(passage.stream->types()[place - 1]), static_cast<TokenType>(before)))
+      continue;
+    Candidate* const found = entry(words[place], source == kBelow ? position_->below()->text_at(place) : "");
+    if (found == nullptr) continue;
+    const float weight = passage.score * 32 / static_cast<float>(32 + place - passage.place);
+    found->evidence.soon[source] = std::max(found->evidence.soon[source], level_of(3 * weight));
+    found->promise += 0.3F * weight;
+  }
+}
+
+// The number after the passage's, and the next in the series that it forms with the one before it.
+void Candidates::add_numbers(const Passage& passage) {
+  const Buffer& buffer = position_->buffer();
   const std::string_view text = spelling_of(passage.follower());
-  uint32_t value = 0;
-  if (std::from_chars(text.data(), text.data() + text.size(), value).ptr != text.data() + text.size()) return;
-  if (Candidate* const found = coin(std::to_string(uint64_t{value} + 1))) {
+  const std::optional<int64_t> value = value_of(text);
+  if (!value) return;
+  if (Candidate* const found = coin(spelled_like(text, *value + 1))) {
     found->evidence.incremented = level_of(2 * passage.score);
     found->promise += passage.score;
+  }
+  const size_t period = buffer.cursor() - passage.place;
+  const int32_t earlier = buffer.earlier_place(kOneToken, static_cast<int32_t>(passage.place));
+  const bool is_periodic = period <= passage.place && buffer.tokens()[passage.place - period].type == TokenType::Number;
+  if (!is_periodic && earlier < 0) return;
+  const std::optional<int64_t> before =
+      value_of(buffer.tokens()[is_periodic ? passage.place - period : earlier].text(buffer.text()));
+  if (!before || before == value) return;
+  const bool doubles = *value == *before * 2 && *value > 2;
+  if (Candidate* const found = coin(spelled_like(text, doubles ? *value * 2 : *value * 2 - *before))) {
+    found->evidence.continues_series = level_of(passage.score * (is_periodic ? 2.0F : 1.0F));
+    found->promise += passage.score;
+  }
+}
+
+// As in `memcmp(line, "quit", 4)`.
+void Candidates::add_string_length() {
+  const std::span<const Token> tokens = position_->buffer().tokens();
+  if (tokens.size() < 2 || tokens.back().type != TokenType::Comma ||
+      tokens[tokens.size() - 2].type != TokenType::String)
+    return;
+  const std::string_view text = tokens[tokens.size() - 2].text(position_->buffer().text());
+  if (Candidate* const found = coin(std::to_string(std::ssize(text) - 2 - std::ranges::count(text, '\\')))) {
+    found->evidence.is_string_length = kOn;
+    found->promise += 1;
   }
 }
 

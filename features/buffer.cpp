@@ -12,7 +12,8 @@ size_t next_file_item(std::span<const Token> tokens, size_t from) {
   for (; from < tokens.size(); ++from) {
     const Token& token = tokens[from];
     const bool is_label = from + 1 < tokens.size() && tokens[from + 1].type == TokenType::Colon;
-    const bool is_word = token.type == TokenType::Identifier || is_keyword(token.type) || token.type == TokenType::HashDefine;
+    const bool is_word =
+        token.type == TokenType::Identifier || is_keyword(token.type) || token.type == TokenType::HashDefine;
     if (token.layout.starts_line && token.layout.indent == 0 && is_word && !is_label) break;
   }
   return from;
@@ -65,7 +66,8 @@ size_t Buffer::replace_from(size_t byte_offset, std::string_view tail) {
   const size_t stable = same;
   // Those that are lexed again although their bytes stay mostly come out as they were.
   absl::InlinedVector<Token, 2> doubtful;
-  for (size_t i = stable; i < tokens_.size() && tokens_[i].end_offset() <= byte_offset; ++i) doubtful.push_back(tokens_[i]);
+  for (size_t i = stable; i < tokens_.size() && tokens_[i].end_offset() <= byte_offset; ++i)
+    doubtful.push_back(tokens_[i]);
   tokens_.resize(stable);
   text_.resize(byte_offset);
   text_ += tail;
@@ -91,7 +93,8 @@ void Buffer::push_token() {
   const ContextKeys context_keys = keys();
   Links& links = links_.emplace_back();
   for (int context = 0; context < kContextCount; ++context) {
-    links.same_context[context] = std::exchange(last_places_[context].try_emplace(context_keys[context], -1).first->second, position);
+    links.same_context[context] =
+        std::exchange(last_places_[context].try_emplace(context_keys[context], -1).first->second, position);
   }
   links.same_word = -1;
   if (is_open(token.type)) {

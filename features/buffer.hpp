@@ -1,4 +1,5 @@
-// The text before a cursor, with its tokens, its parse and what followed what in it. An edit costs only what it changes.
+// The text before a cursor, with its tokens, its parse and what followed what in it. An edit costs only what it
+// changes.
 #pragma once
 
 #include "lexer/lexer.hpp"

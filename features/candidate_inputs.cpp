@@ -12,7 +12,30 @@ uint32_t last_subword(std::string_view text) {
   return last;
 }
 
-Level prefix_level(std::string_view text, std::string_view other) { return count_level(common_prefix_length(text, other) / 2); }
+int company_of(TokenType type) {
+  using enum TokenType;
+  switch (type) {
+    case Assign: return 1;
+    case Arrow:
+    case Dot: return 2;
+    case LeftParen: return 3;
+    case RightParen:
+    case Comma: return 4;
+    case Semicolon:
+    case LeftBrace:
+    case RightBrace: return 5;
+    case LeftBracket: return 6;
+    case Ampersand:
+    case RightBracket: return 7;
+    case Star:
+    case Identifier: return 8;
+    default: return is_keyword(type) ? 9 : 0;
+  }
+}
+
+Level prefix_level(std::string_view text, std::string_view other) {
+  return count_level(common_prefix_length(text, other) / 2);
+}
 
 }  // namespace
 
@@ -28,7 +51,9 @@ void Candidates::note_neighbours(const Spacing& spacing) {
   neighbours_ = {};
   neighbours_[kLastNameWords] = spell(trail.last_name);
   neighbours_[kNameBeforeWords] = spell(trail.name_before);
-  neighbours_[kHeadWords] = spell(trail.open_bracket > 0 && is_name(tokens[trail.open_bracket - 1].word) ? tokens[trail.open_bracket - 1].word : trail.head);
+  neighbours_[kHeadWords] =
+      spell(trail.open_bracket > 0 && is_name(tokens[trail.open_bracket - 1].word) ? tokens[trail.open_bracket - 1].word
+                                                                                   : trail.head);
   neighbours_[kPreviousHeadWords] = spell(trail.previous_head);
   neighbours_[kWantedNameWords] = context.want.name;
   neighbours_[kTypeNameWords] = spell(context.want.type.known() ? context.want.type.name : context.operand.name);
@@ -40,12 +65,15 @@ void Candidates::note_neighbours(const Spacing& spacing) {
 
   neighbours_of_subword_.fill(0);
   const auto mark = [&](std::string_view text, int neighbour) {
-    for_each_subword(text.substr(0, kLongestText), [&](uint32_t subword) { neighbours_of_subword_[subword % neighbours_of_subword_.size()] |= 1U << neighbour; });
+    for_each_subword(text.substr(0, kLongestText), [&](uint32_t subword) {
+      neighbours_of_subword_[subword % neighbours_of_subword_.size()] |= 1U << neighbour;
+    });
   };
   for (size_t at = tokens.size(); at > 0 && tokens.size() - at < kFarthestBack; --at) {
     const Token& token = tokens[at - 1];
     if (token.type == TokenType::Identifier) mark(token.text(buffer.text()), kRecentWords);
-    if (token.type == TokenType::String && neighbours_[kStringWords].empty()) neighbours_[kStringWords] = token.text(buffer.text());
+    if (token.type == TokenType::String && neighbours_[kStringWords].empty())
+      neighbours_[kStringWords] = token.text(buffer.text());
     if (token.layout.after_comment && neighbours_[kCommentWords].empty()) {
       const size_t start = at > 1 ? tokens[at - 2].end_offset() : 0;
       neighbours_[kCommentWords] = std::string_view(buffer.text()).substr(start, token.byte_offset - start);
@@ -67,7 +95,8 @@ void Candidates::note_neighbours(const Spacing& spacing) {
   last_name_subword_ = last_subword(neighbours_[kLastNameWords]);
   const SymbolRef in_passage = passages.empty() ? SymbolRef{} : position_->symbol_of(passages.front().follower());
   passage_name_type_ = in_passage ? in_passage->type : CType{};
-  function_start_ = context.function ? context.function->token_index : static_cast<uint32_t>(tokens.size() - std::min<size_t>(tokens.size(), 200));
+  function_start_ = context.function ? context.function->token_index
+                                     : static_cast<uint32_t>(tokens.size() - std::min<size_t>(tokens.size(), 200));
 }
 
 CandidateInput Candidates::input_of(const Candidate& candidate) const {
@@ -77,16 +106,23 @@ CandidateInput Candidates::input_of(const Candidate& candidate) const {
   features.type.set(type_);
   for (int context = 0; context < kContextCount; ++context) {
     if (evidence.buffer_count[context] == 0) continue;
-    features.buffer[context] = {level_of(2 * evidence.buffer_weight[context] / (buffer_totals_[context] + 0.3F)), count_level(evidence.buffer_count[context])};
+    features.buffer[context] = {level_of(2 * evidence.buffer_weight[context] / (buffer_totals_[context] + 0.3F)),
+                                count_level(evidence.buffer_count[context])};
   }
   for (int context = 0; context < kCountedContexts; ++context) {
     const uint32_t count = evidence.project_count[context];
     if (count == 0) continue;
-    features.project[context] = {level_of(2 * std::sqrt(static_cast<float>(count) / (project_totals_[context] + 0.5F))), count_level(count)};
+    features.project[context] = {level_of(2 * std::sqrt(static_cast<float>(count) / (project_totals_[context] + 0.5F))),
+                                 count_level(count)};
   }
   features.common = evidence.common;
-  for (int source = 0; source < kPassageSourceCount; ++source) features.passage_votes[source] = level_of(2 * std::sqrt(evidence.votes[source]));
+  for (int source = 0; source < kPassageSourceCount; ++source)
+    features.passage_votes[source] = level_of(2 * std::sqrt(evidence.votes[source]));
   features.passage_score = evidence.score;
+  features.buffer_nearness = evidence.buffer_nearness;
+  features.soon_in_passage = evidence.soon;
+  features.continues_series = evidence.continues_series;
+  features.is_string_length = evidence.is_string_length;
   features.renamed = evidence.renamed;
   features.reworded = evidence.reworded;
   features.incremented = evidence.incremented;
@@ -118,20 +154,30 @@ void Candidates::describe_uses(const Candidate& candidate, CandidateInput& input
 
   const auto cursor = static_cast<int32_t>(buffer.cursor());
   const Trail& trail = position_->trail();
-  const auto type_at = [&](int32_t index) { return index < cursor ? static_cast<TokenType>(buffer.stream().types()[index]) : TokenType::End; };
+  const auto type_at = [&](int32_t index) {
+    return index < cursor ? static_cast<TokenType>(buffer.stream().types()[index]) : TokenType::End;
+  };
   const auto statement = static_cast<int32_t>(trail.statement_start);
   input.last_token = uses.last;
   features.nearness = nearness_level(cursor - uses.last);
   if (uses.count > 1) features.second_nearness = nearness_level(cursor - buffer.earlier_use(uses.last));
   uint32_t in_function = 0;
-  for (int32_t use = uses.last; std::cmp_greater_equal(use, function_start_) && in_function < 16; use = buffer.earlier_use(use)) ++in_function;
+  const uint32_t block = position_->context().block_token;
+  const uint32_t block_head = block > 0 ? buffer.trail_at(block - 1).statement_start : 0;
+  for (int32_t use = uses.last; std::cmp_greater_equal(use, function_start_) && in_function < 16;
+       use = buffer.earlier_use(use)) {
+    ++in_function;
+    if (std::cmp_greater_equal(use, block_head) && std::cmp_less(use, block)) features.in_block_head = kOn;
+  }
   features.uses_in_function = count_level(in_function);
   features.in_this_statement = flag(uses.last >= statement);
-  features.in_last_statement = flag(uses.last < statement && std::cmp_greater_equal(uses.last, buffer.trail_at(statement - 1).statement_start));
+  features.in_last_statement =
+      flag(uses.last < statement && std::cmp_greater_equal(uses.last, buffer.trail_at(statement - 1).statement_start));
   features.in_these_brackets = flag(trail.open_bracket >= 0 && uses.last > trail.open_bracket);
-  features.was_just_assigned = flag(type_at(uses.last + 1) == TokenType::Assign);
-  features.was_called = flag(type_at(uses.last + 1) == TokenType::LeftParen);
-  features.was_member = flag(type_at(uses.last - 1) == TokenType::Arrow || type_at(uses.last - 1) == TokenType::Dot);
+  features.before_last_use.set(company_of(type_at(uses.last - 1)));
+  features.after_last_use.set(company_of(type_at(uses.last + 1)));
+  const TokenType opener = type_at(static_cast<int32_t>(buffer.trail_at(uses.last).statement_start));
+  features.was_in_condition = flag(opener == TokenType::If || opener == TokenType::While || opener == TokenType::For);
 }
 
 void Candidates::describe_symbol(const Candidate& candidate, CandidateFeatures& features) const {
@@ -168,12 +214,14 @@ void Candidates::describe_spelling(std::string_view text, CandidateFeatures& fea
   for_each_subword(text, [&](uint32_t subword) {
     ++count;
     last = subword;
-    for (unsigned bits = neighbours_of_subword_[subword % neighbours_of_subword_.size()]; bits != 0; bits &= bits - 1) ++shared[std::countr_zero(bits)];
+    for (unsigned bits = neighbours_of_subword_[subword % neighbours_of_subword_.size()]; bits != 0; bits &= bits - 1)
+      ++shared[std::countr_zero(bits)];
   });
   if (count == 0) return;
   for (int neighbour = 0; neighbour < kNeighbourCount; ++neighbour) {
     // Half for the share of its subwords, and half for their number.
-    features.shared_subwords[neighbour] = static_cast<Level>(shared[neighbour] * kOn / count + std::min<int>(shared[neighbour], 4) * kOn / 4);
+    features.shared_subwords[neighbour] =
+        static_cast<Level>(shared[neighbour] * kOn / count + std::min<int>(shared[neighbour], 4) * kOn / 4);
   }
   features.subword_count = count_level(count);
   features.ends_like_wanted = flag(last == last_wanted_subword_);

@@ -7,7 +7,8 @@ namespace foresee {
 namespace {
 
 // How far each context is trusted in picking.
-constexpr std::array<float, kContextCount> kTrust = {0.6F, 1, 1.5F, 1.5F, 1.2F, 0.6F, 1, 0.8F, 1.5F, 1.5F, 1.5F, 1};
+constexpr std::array<float, kContextCount> kTrust = {0.6F, 1,    1.5F, 1.5F, 1.2F, 0.6F, 1,
+                                                     0.6F, 0.8F, 1.5F, 1.5F, 1.5F, 1};
 constexpr float kTaken = -1;
 
 // The root lifts the tail, since a word that followed once in a hundred times is still worth a look.
@@ -15,7 +16,8 @@ float promise_of(int context, float share) { return kTrust[context] * std::sqrt(
 
 }  // namespace
 
-std::span<const Candidate* const> Candidates::nominate(const Position& position, TokenType type, const Spacing& spacing) {
+std::span<const Candidate* const> Candidates::nominate(const Position& position, TokenType type,
+                                                       const Spacing& spacing) {
   position_ = &position;
   type_ = type;
   slots_.fill(0);
@@ -50,33 +52,40 @@ std::span<const Candidate* const> Candidates::nominate_more(std::string_view typ
   }
   std::ranges::sort(last_uses, std::greater());
   last_uses.resize(std::min(last_uses.size(), kMostDeclared));
-  for (const int32_t last : last_uses) add(buffer.tokens()[last].word, 0.1F + 0.002F * static_cast<float>(nearness_level(buffer.cursor() - last)));
+  for (const int32_t last : last_uses)
+    add(buffer.tokens()[last].word, 0.1F + 0.002F * static_cast<float>(nearness_level(buffer.cursor() - last)));
 
   if (type_ == TokenType::Identifier) {
-    for (const SymbolRef& symbol : view.find_with_prefix(typed, position_->context().scope.include_count, kMostDeclared)) {
+    for (const SymbolRef& symbol :
+         view.find_with_prefix(typed, position_->context().scope.include_count, kMostDeclared)) {
       const bool suits = (symbol.role() == Role::Tag) == (position_->context().slot == Slot::Tag);
       add(symbol, (suits ? 0.05F : 0) + (symbol.origin < Origin::System ? 0.04F : 0.02F));
     }
     const DeclaredBelow below = position_->below() != nullptr ? position_->below()->declared() : DeclaredBelow{};
-    for (SymbolRef symbol{below.table, 0}; below.table != nullptr && std::cmp_less(symbol.index, below.table->size()); ++symbol.index) {
-      if (symbol->bound && symbol->token_index >= below.from_token && symbol.name().starts_with(typed)) add(symbol, 0.15F);
+    for (SymbolRef symbol{below.table, 0}; below.table != nullptr && std::cmp_less(symbol.index, below.table->size());
+         ++symbol.index) {
+      if (symbol->bound && symbol->token_index >= below.from_token && symbol.name().starts_with(typed))
+        add(symbol, 0.15F);
     }
   }
   if (position_->context().slot == Slot::Header && type_ != TokenType::Identifier) {
     for (std::string& name : view.index()->catalog->header_names(typed, view.path())) {
-      if (Candidate* const header = coin(std::move(name)); header != nullptr && header->promise != kTaken) header->promise += 0.5F;
+      if (Candidate* const header = coin(std::move(name)); header != nullptr && header->promise != kTaken)
+        header->promise += 0.5F;
     }
   } else {
     for (const NearShard& shard : view.near_shards()) {
       shard.statistics->lexicon().for_each_with_prefix(typed, [&](const Lexicon::Entry& found) {
         const uint32_t count = shard.left_out.counts.empty() ? found.count : view.count_of(found.word).first;
         // With the table half full, only the words that are used often still get in.
-        if (count > (entries_.size() < kMostEntries / 2 ? 0U : 8U)) add(found.word, by_count(count), shard.statistics->lexicon().text_of(found));
+        if (count > (entries_.size() < kMostEntries / 2 ? 0U : 8U))
+          add(found.word, by_count(count), shard.statistics->lexicon().text_of(found));
       });
     }
   }
   const Lexicon& common = position_->common().lexicon();
-  common.for_each_with_prefix(typed, [&](const Lexicon::Entry& found) { add(found.word, by_count(found.count) / 2, common.text_of(found)); });
+  common.for_each_with_prefix(
+      typed, [&](const Lexicon::Entry& found) { add(found.word, by_count(found.count) / 2, common.text_of(found)); });
   pick(most, typed);
   return picked_;
 }
@@ -97,13 +106,15 @@ Candidate* Candidates::entry(WordId word, std::string_view text) {
 }
 
 void Candidates::add(WordId word, float promise, std::string_view text) {
-  if (Candidate* const found = entry(word, text); found != nullptr && found->promise != kTaken) found->promise += promise;
+  if (Candidate* const found = entry(word, text); found != nullptr && found->promise != kTaken)
+    found->promise += promise;
 }
 
 // Empty for a word that cannot be offered.
 std::string_view Candidates::spelling_of(WordId word) const {
   const Buffer& buffer = position_->buffer();
-  if (const Buffer::Uses uses = buffer.uses_of(word); uses.count > 0) return buffer.tokens()[uses.last].text(buffer.text());
+  if (const Buffer::Uses uses = buffer.uses_of(word); uses.count > 0)
+    return buffer.tokens()[uses.last].text(buffer.text());
   if (const auto [count, text] = buffer.view().count_of(word); count > 0) return text;
   const Lexicon& common = position_->common().lexicon();
   const Lexicon::Entry* const found = common.find(word);
@@ -142,7 +153,9 @@ void Candidates::from_buffer() {
       Candidate* const found = entry(words[places[rank]]);
       if (found == nullptr) continue;
       found->evidence.buffer_weight[context] += Position::recency_weight(rank);
-      if (found->evidence.buffer_count[context]++ == 0) found->promise += promise_of(context, Position::recency_weight(rank) / static_cast<float>(places.size()));
+      if (found->evidence.buffer_count[context]++ > 0) continue;
+      found->evidence.buffer_nearness[context] = nearness_level(buffer.cursor() - places[rank]);
+      found->promise += promise_of(context, Position::recency_weight(rank) / static_cast<float>(places.size()));
     }
   }
   constexpr size_t kRecentTokens = 400;
@@ -151,8 +164,10 @@ void Candidates::from_buffer() {
     Candidate* const found = entry(words[at - 1]);
     if (found == nullptr || found->evidence.recency_rank != 0) continue;
     found->evidence.recency_rank = nearness_level(++rank);
-    const bool was_member = at > 1 && (words[at - 2] == index_of(TokenType::Arrow) || words[at - 2] == index_of(TokenType::Dot));
-    const bool wants_member = words[buffer.cursor() - 1] == index_of(TokenType::Arrow) || words[buffer.cursor() - 1] == index_of(TokenType::Dot);
+    const bool was_member =
+        at > 1 && (words[at - 2] == index_of(TokenType::Arrow) || words[at - 2] == index_of(TokenType::Dot));
+    const bool wants_member = words[buffer.cursor() - 1] == index_of(TokenType::Arrow) ||
+                              words[buffer.cursor() - 1] == index_of(TokenType::Dot);
     found->promise += (was_member == wants_member ? 1.2F : 0.3F) / std::sqrt(static_cast<float>(rank));
   }
 }
@@ -161,7 +176,8 @@ void Candidates::from_tables() {
   // Of the followers that have the type wanted.
   const auto total_of = [&](std::span<const Follower> followers) {
     uint32_t total = 0;
-    for (size_t i = 0; i < followers.size() && followers[i].is_type(); ++i) total += followers[i].type() == type_ ? followers[i].count : 0;
+    for (size_t i = 0; i < followers.size() && followers[i].is_type(); ++i)
+      total += followers[i].type() == type_ ? followers[i].count : 0;
     return total;
   };
   project_totals_.fill(0);
@@ -199,7 +215,8 @@ void Candidates::from_text_below() {
   constexpr size_t kNearTokens = 300;
   const TextBelow& below = *position_->below();
   const std::span<const Token> tokens = below.tokens();
-  const WordId last_word = position_->buffer().stream().words()[static_cast<ptrdiff_t>(position_->buffer().cursor()) - 1];
+  const WordId last_word =
+      position_->buffer().stream().words()[static_cast<ptrdiff_t>(position_->buffer().cursor()) - 1];
   const bool wants_label = position_->context().slot == Slot::Label;
   for (size_t at = 0; at < std::min(tokens.size(), wants_label ? kNearTokens * 10 : kNearTokens); ++at) {
     const Token& token = tokens[at];
@@ -224,7 +241,8 @@ void Candidates::from_text_below() {
 // The project's names that share a rare subword with what is near the cursor.
 void Candidates::from_subwords() {
   for (const NearShard& shard : position_->buffer().view().near_shards()) {
-    for (const Neighbour neighbour : {kLastNameWords, kWantedNameWords, kHeadWords, kFunctionWords, kPreviousHeadWords}) {
+    for (const Neighbour neighbour :
+         {kLastNameWords, kWantedNameWords, kHeadWords, kFunctionWords, kPreviousHeadWords}) {
       for_each_subword(neighbours_[neighbour], [&](uint32_t subword) {
         const std::span<const Follower> names = shard.statistics->names_by_subword().find(subword);
         if (names.size() >= Statistics::kMostNamesOfSubword) return;

@@ -16,11 +16,13 @@ struct Candidate {
   struct Evidence {
     std::array<float, kContextCount> buffer_weight;
     std::array<uint8_t, kContextCount> buffer_count;
+    std::array<Level, kContextCount> buffer_nearness;
     std::array<uint32_t, kCountedContexts> project_count;
     std::array<Level, kCommonContexts> common;
     std::array<float, kPassageSourceCount> votes;
-    std::array<Level, kPassageSourceCount> score, renamed, reworded;
-    Level incremented, same_as_in_passage, recency_rank, follows_sibling, member_position, parameter_is_next;
+    std::array<Level, kPassageSourceCount> score, soon, renamed, reworded;
+    Level incremented, continues_series, is_string_length, same_as_in_passage, recency_rank, follows_sibling,
+        member_position, parameter_is_next;
     Level below_nearness, below_uses, below_after_same_token, label_below;
   } evidence{};
 };
@@ -60,7 +62,9 @@ class Candidates {
   void from_passages();
   void add_renamed(const Passage& passage, int source);
   void add_reworded(const Passage& passage, int source);
-  void add_incremented(const Passage& passage);
+  void add_upcoming(const Passage& passage, int source);
+  void add_numbers(const Passage& passage);
+  void add_string_length();
   Candidate* coin(std::string text);
 
   // candidate_inputs.cpp

@@ -33,8 +33,11 @@ struct Spread {
 template <typename Key>
 std::vector<std::pair<Key, Spread>> most_widespread(const absl::flat_hash_map<Key, Spread>& all, size_t most) {
   std::vector<std::pair<Key, Spread>> kept;
-  std::ranges::copy_if(all, std::back_inserter(kept), [](const auto& entry) { return entry.second.codebases >= kFewestCodebases; });
-  std::ranges::sort(kept, std::greater(), [](const auto& entry) { return std::tuple(entry.second.codebases, entry.second.weight, entry.first); });
+  std::ranges::copy_if(all, std::back_inserter(kept),
+                       [](const auto& entry) { return entry.second.codebases >= kFewestCodebases; });
+  std::ranges::sort(kept, std::greater(), [](const auto& entry) {
+    return std::tuple(entry.second.codebases, entry.second.weight, entry.first);
+  });
   kept.resize(std::min(kept.size(), most));
   std::ranges::sort(kept, {}, &std::pair<Key, Spread>::first);
   return kept;
@@ -47,7 +50,8 @@ bool may_be_common(WordId word) {
 
 }  // namespace
 
-CommonWords::CommonWords(std::string spellings, Counts counts) : spellings_(std::move(spellings)), counts_(std::move(counts)) {
+CommonWords::CommonWords(std::string spellings, Counts counts)
+    : spellings_(std::move(spellings)), counts_(std::move(counts)) {
   for (const std::string_view line : absl::StrSplit(spellings_, '\n', absl::SkipEmpty())) {
     const std::pair<std::string_view, std::string> parts = absl::StrSplit(line, absl::MaxSplits(' ', 1));
     const std::vector<Token> tokens = lex(parts.second.starts_with('<') ? "#include" + parts.second : parts.second);
@@ -77,7 +81,8 @@ CommonWords CommonWords::gather(std::span<const Codebase> codebases, int threads
       const std::string text = codebase.storage->read(codebase.files[i].path);
       for (const Token& token : lex(text)) {
         stream.push(token.word, token.layout.gap);
-        if (may_be_common(token.word) && is_suggestible(token.type, token.text(text))) lexicon.add(token.word, token.text(text));
+        if (may_be_common(token.word) && is_suggestible(token.type, token.text(text)))
+          lexicon.add(token.word, token.text(text));
       }
       starts.push_back(static_cast<uint32_t>(stream.size()));
     }
@@ -85,7 +90,8 @@ CommonWords CommonWords::gather(std::span<const Codebase> codebases, int threads
     for (int context = 0; context < kCommonContexts; ++context) {
       const std::vector<KeyedFollower> counted = count_followers(keys[context], stream.words(), stream.gaps());
       const std::scoped_lock lock(mutex);
-      for (const auto& [key, follower] : counted) sightings[context][pack_sighting(key, follower.word)].add(follower.count);
+      for (const auto& [key, follower] : counted)
+        sightings[context][pack_sighting(key, follower.word)].add(follower.count);
     }
     const std::scoped_lock lock(mutex);
     for (const Lexicon::Entry& entry : lexicon.entries()) {
@@ -107,7 +113,8 @@ CommonWords CommonWords::gather(std::span<const Codebase> codebases, int threads
       return word >= kFirstOpenWord && !kept.contains(word);
     });
     for (const auto& [sighting, spread] : most_widespread(sightings[context], kMostEntries)) {
-      counts[context].push_back({static_cast<uint32_t>(sighting >> 32), {static_cast<WordId>(sighting), spread.weight}});
+      counts[context].push_back(
+          {static_cast<uint32_t>(sighting >> 32), {static_cast<WordId>(sighting), spread.weight}});
     }
   }
   return {std::move(spellings), std::move(counts)};

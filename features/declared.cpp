@@ -43,25 +43,31 @@ void Candidates::from_scope() {
   constexpr int kMostLocals = 64;
   const CursorContext& context = position_->context();
   const Scope& scope = context.scope;
-  const bool wants_value = context.slot == Slot::Operand || context.slot == Slot::Argument || context.slot == Slot::Statement || context.slot == Slot::Initializer;
+  const bool wants_value = context.slot == Slot::Operand || context.slot == Slot::Argument ||
+                           context.slot == Slot::Statement || context.slot == Slot::Initializer;
   SymbolRef local{scope.file, scope.locals, Origin::Local};
   for (int step = 0; local && step < kMostLocals; ++step, local = local.previous()) {
     add(local, wants_value ? 0.7F : 0.1F);
     // Parameters are often passed on in their own order.
-    Candidate* const found = local->previous != kNoSymbol && local.previous()->name == position_->trail().last_name ? entry(local->name) : nullptr;
+    Candidate* const found = local->previous != kNoSymbol && local.previous()->name == position_->trail().last_name
+                                 ? entry(local->name)
+                                 : nullptr;
     if (found != nullptr) found->evidence.parameter_is_next = kOn;
   }
   SymbolRef label = context.labels;
-  for (int step = 0; label && step < kMostLocals; ++step, label = label.previous()) add(label, context.slot == Slot::Label ? 2 : 0.2F);
+  for (int step = 0; label && step < kMostLocals; ++step, label = label.previous())
+    add(label, context.slot == Slot::Label ? 2 : 0.2F);
 
   if (scope.classify(context.want.type) == TypeClass::Enum) {
     scope.list_members(context.want.type, enumerators_);
     for (const SymbolRef& constant : enumerators_.list) add(constant, context.slot == Slot::Case ? 1 : 0.35F);
   }
   from_file_symbols(*scope.file);
-  if (const SymbolTable* const header = position_->buffer().view().own_header(scope.include_count)) from_file_symbols(*header);
+  if (const SymbolTable* const header = position_->buffer().view().own_header(scope.include_count))
+    from_file_symbols(*header);
   // A variable is often named as the parameter that it is passed to.
-  if (context.want.name.find_first_of(" \"\\=:") == std::string_view::npos && !context.want.name.empty() && context.slot != Slot::Initializer) {
+  if (context.want.name.find_first_of(" \"\\=:") == std::string_view::npos && !context.want.name.empty() &&
+      context.slot != Slot::Initializer) {
     if (scope.find_meaning(name_id(context.want.name))) add(name_id(context.want.name), 0.3F, context.want.name);
   }
 }
@@ -71,11 +77,13 @@ void Candidates::from_file_symbols(const SymbolTable& table) {
   constexpr int kMostOffered = 64;
   constexpr int kMostVisited = 1500;
   const CursorContext& context = position_->context();
-  const bool defines = context.frame == FrameKind::File && (context.slot == Slot::Declarator || context.slot == Slot::Specifier);
+  const bool defines =
+      context.frame == FrameKind::File && (context.slot == Slot::Declarator || context.slot == Slot::Specifier);
   const uint32_t uses_by_declaring = &table == context.scope.file ? 1 : 0;
   const auto last = static_cast<SymbolIndex>(table.size()) - 1;
   int offered = 0;
-  for (SymbolRef symbol{&table, last}; symbol && last - symbol.index < kMostVisited && offered < kMostOffered; --symbol.index) {
+  for (SymbolRef symbol{&table, last}; symbol && last - symbol.index < kMostVisited && offered < kMostOffered;
+       --symbol.index) {
     if (!symbol->bound || (defines && (symbol->role != Role::Function || symbol->defined))) continue;
     if ((symbol->role == Role::Tag) != (context.slot == Slot::Tag)) continue;
     const bool is_unused = position_->buffer().uses_of(symbol->name).count <= uses_by_declaring;
@@ -90,13 +98,16 @@ void Candidates::from_siblings() {
   const CursorContext& context = position_->context();
   const std::span<const Passage> passages = position_->passages(kAbove);
   const std::array anchors = {passages.empty() ? kNoWord : passages.front().follower(), position_->trail().last_name,
-                              position_->trail().previous_head, context.cases && context.slot == Slot::Case ? context.cases->name : kNoWord,
+                              position_->trail().previous_head,
+                              context.cases && context.slot == Slot::Case ? context.cases->name : kNoWord,
                               context.frame == FrameKind::File ? last_defined_function(*context.scope.file) : kNoWord};
   for (const WordId anchor : anchors) {
     SymbolRef symbol = is_name(anchor) ? context.scope.find_meaning(anchor) : SymbolRef{};
     if (!symbol || !symbol->bound) continue;
     if (symbol->defined && symbol->role == Role::Function) {  // Its prototype has the siblings.
-      symbol = symbol->shadowed != kNoSymbol ? symbol.sibling(symbol->shadowed) : buffer.view().find_included(anchor, context.scope.include_count)[kOrdinary];
+      symbol = symbol->shadowed != kNoSymbol
+                   ? symbol.sibling(symbol->shadowed)
+                   : buffer.view().find_included(anchor, context.scope.include_count)[kOrdinary];
     }
     const Role role = symbol.role();
     const auto end = symbol ? std::min<size_t>(symbol.table->size(), symbol.index + 32) : 0;

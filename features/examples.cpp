@@ -55,11 +55,14 @@ void ExampleMaker::add_candidates(Example& example, const Buffer& buffer, size_t
     for (size_t i = certain; i < kTrainedCandidates; ++i) std::swap(kept[i], kept[i + random() % (kept.size() - i)]);
     kept.resize(kTrainedCandidates);
   }
-  RankedPosition ranked{static_cast<int32_t>(buffer.cursor() - first_token), -1, static_cast<uint32_t>(example.candidates.size()), static_cast<uint32_t>(kept.size())};
+  RankedPosition ranked{static_cast<int32_t>(buffer.cursor() - first_token), -1,
+                        static_cast<uint32_t>(example.candidates.size()), static_cast<uint32_t>(kept.size())};
   for (size_t i = 0; i < kept.size(); ++i) {
     if (kept[i]->word == token.word) ranked.truth = static_cast<int32_t>(i);
     example.candidates.push_back(in_window(candidates_.input_of(*kept[i]), first_token));
-    example.log_weights.push_back(i < certain ? 0 : std::log(static_cast<float>(nominated.size() - certain) / static_cast<float>(kept.size() - certain)));
+    example.log_weights.push_back(i < certain ? 0
+                                              : std::log(static_cast<float>(nominated.size() - certain) /
+                                                         static_cast<float>(kept.size() - certain)));
   }
   example.ranked.push_back(ranked);
 }

@@ -16,7 +16,9 @@ int16_t shape_of(TokenType type, std::string_view text) {
   const bool has_lower = std::ranges::any_of(text, absl::ascii_islower);
   const int length = text.size() < 2 ? 0 : text.size() < 5 ? 1 : text.size() < 13 ? 2 : 3;
   int shape = (has_upper ? 1 : 0) | (has_lower ? 2 : 0) | length << 2;
-  if (type != TokenType::Identifier) return static_cast<int16_t>(300 + index_of(type) * 32 + shape + (text.find('%') != std::string_view::npos ? 16 : 0));
+  if (type != TokenType::Identifier)
+    return static_cast<int16_t>(300 + index_of(type) * 32 + shape +
+                                (text.find('%') != std::string_view::npos ? 16 : 0));
   shape |= (text.find('_') != std::string_view::npos ? 16 : 0) | (text.starts_with('_') ? 32 : 0);
   shape |= (text.ends_with("_t") ? 64 : 0) | (absl::ascii_isdigit(text.back()) ? 128 : 0);
   return static_cast<int16_t>(1 + shape);
@@ -25,7 +27,9 @@ int16_t shape_of(TokenType type, std::string_view text) {
 }  // namespace
 
 Level count_level(uint32_t count) {
-  const auto compute = [](uint32_t n) { return n == 0 ? Level{0} : level_of(0.5F + 0.25F * std::log2(static_cast<float>(n))); };
+  const auto compute = [](uint32_t n) {
+    return n == 0 ? Level{0} : level_of(0.5F + 0.25F * std::log2(static_cast<float>(n)));
+  };
   static const auto small = [&] {
     std::array<Level, 1024> levels{};
     for (uint32_t n = 0; n < levels.size(); ++n) levels[n] = compute(n);

@@ -18,12 +18,16 @@ inline Level flag(bool on) { return on ? kOn : 0; }
 // Grows with the logarithm: 1 gives 0.5, and about 16,000 gives the most.
 Level count_level(uint32_t count);
 // 1 for the nearest, falling with the logarithm.
-inline Level nearness_level(uint32_t distance) { return static_cast<Level>(std::max(4, 160 - count_level(distance) * 5 / 8)); }
+inline Level nearness_level(uint32_t distance) {
+  return static_cast<Level>(std::max(4, 160 - count_level(distance) * 5 / 8));
+}
 
 template <size_t size>
 struct OneOf {
   template <typename Choice>
-  void set(Choice choice) { levels[std::min(static_cast<size_t>(choice), size - 1)] = kOn; }
+  void set(Choice choice) {
+    levels[std::min(static_cast<size_t>(choice), size - 1)] = kOn;
+  }
   std::array<Level, size> levels;
 };
 
@@ -111,10 +115,11 @@ struct TypeFeatures {
   OneOf<4> depth;
   OneOf<kTypeClassCount> wanted, operand, returned;
   OneOf<kRoleCount> operand_role;
-  OneOf<kFitCount> operand_fit;
+  OneOf<kFitCount> operand_fit, local_fits;
   std::array<Level, kHintTableCount> hint_support;
   std::array<Level, kHintTableCount> hint_confidence;
-  Level may_take_else, record_known, want_unused, operand_takes_arguments, has_wanted_name, has_open_label;
+  Level may_take_else, record_known, want_unused, operand_takes_arguments, has_wanted_name, has_open_label,
+      unused_locals, unused_parameters;
 };
 
 struct TypeInput {
@@ -140,6 +145,9 @@ enum Neighbour : uint8_t {
   kNeighbourCount,
 };
 
+// The kinds of token that tell how a name was used.
+constexpr size_t kCompanyCount = 10;
+
 struct Share {
   Level share, count;
 };
@@ -147,19 +155,24 @@ struct Share {
 struct CandidateFeatures {
   OneOf<kOpenTypeCount> type;
   std::array<Share, kContextCount> buffer;
+  std::array<Level, kContextCount> buffer_nearness;
   std::array<Share, kCountedContexts> project;
   std::array<Level, kCommonContexts> common;
-  std::array<Level, kPassageSourceCount> passage_votes, passage_score, renamed, reworded;
-  Level incremented, same_as_in_passage, is_unheard_of;
+  std::array<Level, kPassageSourceCount> passage_votes, passage_score, soon_in_passage, renamed, reworded;
+  Level incremented, continues_series, is_string_length, same_as_in_passage, is_unheard_of;
   Level uses_in_project, uses_in_common, uses_in_buffer, uses_in_function, nearness, second_nearness, recency_rank;
-  Level in_this_statement, in_last_statement, in_these_brackets, was_just_assigned, was_member, was_called;
+  Level in_this_statement, in_last_statement, in_these_brackets, in_block_head, was_in_condition;
+  OneOf<kCompanyCount> before_last_use, after_last_use;
   Level below_nearness, below_uses, below_after_same_token, label_below;
   SymbolFeatures symbol;
   OneOf<kFitCount> fit;
-  Level is_member_here, is_not_member_here, member_position, unused_since_declared, already_listed, is_defined, is_static;
-  Level declared_in_this_block, declaration_nearness, parameter_is_next, follows_sibling, same_type_as_in_passage, is_statement_macro, is_type_macro;
+  Level is_member_here, is_not_member_here, member_position, unused_since_declared, already_listed, is_defined,
+      is_static;
+  Level declared_in_this_block, declaration_nearness, parameter_is_next, follows_sibling, same_type_as_in_passage,
+      is_statement_macro, is_type_macro;
   std::array<Level, kNeighbourCount> shared_subwords;
-  Level ends_like_wanted, ends_like_last_name, is_wanted_name, prefix_with_last_name, prefix_with_function, prefix_with_passage, subword_count;
+  Level ends_like_wanted, ends_like_last_name, is_wanted_name, prefix_with_last_name, prefix_with_function,
+      prefix_with_passage, subword_count;
 };
 
 constexpr int32_t kNoToken = -1;

@@ -81,6 +81,7 @@ class Sampler {
 };
 
 // A few fixed examples from each file, with the rest of its codebase indexed.
-std::vector<Example> examples_of(std::span<const HeldOutFile> files, const Syllabus& syllabus, const CommonWords& common, bool parsed, size_t most);
+std::vector<Example> examples_of(std::span<const HeldOutFile> files, const Syllabus& syllabus,
+                                 const CommonWords& common, bool parsed, size_t most);
 
 }  // namespace foresee

@@ -11,9 +11,10 @@ constexpr int kCompared = TokenStream::kMargin;
 // Scores how alike the tokens before two places are. Nearer tokens weigh more, and so do names and literals.
 class Likeness {
  public:
-  Likeness(const TokenStream& stream, size_t cursor) : types_(stream.types() + cursor - kCompared), prints_(stream.prints() + cursor - kCompared) {
-    static constexpr std::array<uint8_t, kCompared> kWeights = {2, 2, 2, 2, 3,  3,  3,  3,  4,  4,  4,  5,  5,  6,  6,  7,
-                                                                8, 9, 10, 11, 12, 14, 16, 18, 20, 23, 26, 30, 34, 39, 44, 50};
+  Likeness(const TokenStream& stream, size_t cursor)
+      : types_(stream.types() + cursor - kCompared), prints_(stream.prints() + cursor - kCompared) {
+    static constexpr std::array<uint8_t, kCompared> kWeights = {
+        2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 7, 8, 9, 10, 11, 12, 14, 16, 18, 20, 23, 26, 30, 34, 39, 44, 50};
     type_weights_ = kWeights;
     for (int i = 0; i < kCompared; ++i) {
       word_weights_[i] = types_[i] < kOpenTypeCount ? static_cast<uint8_t>(kWeights[i] * 2) : 0;
@@ -59,13 +60,15 @@ void Position::gather() {
   gather_table_hints();
 
   places_.clear();
-  for (const std::vector<uint32_t>& places : buffer_places_) places_.insert(places_.end(), places.begin(), places.end());
+  for (const std::vector<uint32_t>& places : buffer_places_)
+    places_.insert(places_.end(), places.begin(), places.end());
   score_passages(kAbove, buffer_->stream());
   for (const NearShard& shard : buffer_->view().near_shards()) {
     for (size_t i = 0; i < kPlacedContexts.size(); ++i) {
-      shard.statistics->places(i).find_near(keys_[kPlacedContexts[i]], shard.left_out.begin, shard.left_out.end, kMostPlacesOfContext, places_);
+      shard.statistics->places(i).find_near(keys_[kPlacedContexts[i]], shard.left_out.begin, shard.left_out.end,
+                                            kMostPlacesOfContext, places_);
     }
-    score_passages(kInProject, shard.statistics->stream());
+    score_passages(kInProject, shard.statistics->stream(), shard.left_out.begin);
   }
   if (below_ != nullptr && !below_->tokens().empty()) {
     below_->find_places(keys_, places_);
@@ -82,7 +85,8 @@ void Position::gather_buffer_hints() {
     places.clear();
     for (int32_t place = buffer_->last_place(context, keys_[context]); place >= 0 && places.size() < kMostBufferPlaces;
          place = buffer_->earlier_place(context, place)) {
-      hints_[kBufferHints + context].push_back({static_cast<TokenType>(stream.types()[place]), stream.gaps()[place], recency_weight(places.size())});
+      hints_[kBufferHints + context].push_back(
+          {static_cast<TokenType>(stream.types()[place]), stream.gaps()[place], recency_weight(places.size())});
       places.push_back(place);
     }
   }
@@ -100,8 +104,8 @@ void Position::gather_table_hints() {
   };
   for (const NearShard& shard : buffer_->view().near_shards()) {
     for (int context = 0; context < kCountedContexts; ++context) {
-      add(shard.statistics->followers(context).find(keys_[context]), shard.left_out.followers[context].find(keys_[context]),
-          hints_[kProjectHints + context]);
+      add(shard.statistics->followers(context).find(keys_[context]),
+          shard.left_out.followers[context].find(keys_[context]), hints_[kProjectHints + context]);
     }
   }
   for (int context = 0; context < kCommonContexts; ++context) {
@@ -109,21 +113,26 @@ void Position::gather_table_hints() {
   }
 }
 
-// Takes the places that have been collected.
-void Position::score_passages(int source, const TokenStream& stream) {
+// Takes the places that have been collected. A passage must not run on into the file that is left out.
+void Position::score_passages(int source, const TokenStream& stream, size_t hidden_from) {
   const Likeness likeness(buffer_->stream(), buffer_->cursor());
   for (const uint32_t place : places_) {
     __builtin_prefetch(stream.types() + place - kCompared / 2);
     __builtin_prefetch(stream.prints() + place - kCompared / 2);
     __builtin_prefetch(stream.words() + place);
   }
-  // Several contexts find the same place. Now and then this lets one through twice, which does no harm.
-  std::array<uint32_t, 512> seen{};
+  // Several contexts find the same place.
+  std::array<uint32_t, 1024> seen{};
+  static_assert(seen.size() > 2 * kMostBufferPlaces * kContextCount);
   for (const uint32_t place : places_) {
-    if (std::exchange(seen[place % seen.size()], place + 1) == place + 1) continue;
+    size_t slot = place % seen.size();
+    while (seen[slot] != 0 && seen[slot] != place + 1) slot = (slot + 1) % seen.size();
+    if (std::exchange(seen[slot], place + 1) != 0) continue;
     float score = likeness.score(stream, place);
     if (source == kAbove) score *= 0.9F + 0.1F * 64 / static_cast<float>(64 + buffer_->cursor() - place);
-    passages_[source].push_back({&stream, place, score, 0});
+    passages_[source].push_back(
+        {&stream, place,
+         static_cast<uint32_t>(place < hidden_from ? std::min(hidden_from, stream.size()) : stream.size()), score, 0});
   }
   places_.clear();
 }
@@ -132,7 +141,9 @@ void Position::rank_passages(int source) {
   std::vector<Passage>& passages = passages_[source];
   if (passages.empty()) return;
   const auto best_end = passages.begin() + static_cast<ptrdiff_t>(std::min(kBestPassages, passages.size()));
-  std::partial_sort(passages.begin(), best_end, passages.end(), [](const Passage& a, const Passage& b) { return std::pair(a.score, a.place) > std::pair(b.score, b.place); });
+  std::partial_sort(passages.begin(), best_end, passages.end(), [](const Passage& a, const Passage& b) {
+    return std::pair(a.score, a.place) > std::pair(b.score, b.place);
+  });
   float total = 0;
   for (Passage& passage : passages) {
     float vote = passage.score / std::max(passages.front().score, 0.01F);
@@ -140,9 +151,11 @@ void Position::rank_passages(int source) {
     total += passage.vote = vote;
   }
   for (Passage& passage : passages) {
-    const Hint hint{static_cast<TokenType>(passage.stream->types()[passage.place]), passage.stream->gaps()[passage.place], passage.vote};
+    const Hint hint{static_cast<TokenType>(passage.stream->types()[passage.place]),
+                    passage.stream->gaps()[passage.place], passage.vote};
     if (passage.vote > 0.01F) hints_[kVoteHints + source].push_back(hint);
-    if (&passage == passages.data()) hints_[kBestPassageHints + source].push_back({hint.type, hint.gap, 4 * passage.score});
+    if (&passage == passages.data())
+      hints_[kBestPassageHints + source].push_back({hint.type, hint.gap, 4 * passage.score});
     passage.vote /= std::max(total, 1.0F);
   }
 }

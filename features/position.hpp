@@ -12,8 +12,9 @@ namespace foresee {
 struct Passage {
   const TokenStream* stream;
   uint32_t place;
-  float score;  // 0 to 1.
-  float vote;   // The votes of one source's passages add up to 1 at most.
+  uint32_t end;  // Of the tokens that may be read after it.
+  float score;   // 0 to 1.
+  float vote;    // The votes of one source's passages add up to 1 at most.
 
   WordId follower() const { return stream->words()[place]; }
 };
@@ -50,7 +51,9 @@ class Position {
   const ContextKeys& keys() const { return keys_; }
   const Members& members() const { return members_; }
   // Whether nothing but a member may be named here.
-  bool members_only() const { return members_.found && members_.certain && !context_->record_guessed && !members_.list.empty(); }
+  bool members_only() const {
+    return members_.found && members_.certain && !context_->record_guessed && !members_.list.empty();
+  }
   std::span<const uint32_t> buffer_places(int context) const { return buffer_places_[context]; }
   // The best few come first.
   std::span<const Passage> passages(int source) const { return passages_[source]; }
@@ -68,8 +71,9 @@ class Position {
 
   void gather_buffer_hints();
   void gather_table_hints();
-  void score_passages(int source, const TokenStream& stream);
+  void score_passages(int source, const TokenStream& stream, size_t hidden_from = SIZE_MAX);
   void rank_passages(int source);
+  void describe_locals(TypeFeatures& features) const;
   PlaceFeatures place_features() const;
   LayoutFeatures layout_features(const Layout& layout) const;
 

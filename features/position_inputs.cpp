@@ -70,7 +70,8 @@ PlaceFeatures Position::place_features() const {
   place.column_number = level_of(static_cast<float>(column) / 64);
   place.bracket_depth.set(trail().bracket_depth);
   place.argument_number = count_level(trail().argument);
-  place.in_square_bracket = flag(trail().open_bracket >= 0 && tokens[trail().open_bracket].type == TokenType::LeftBracket);
+  place.in_square_bracket =
+      flag(trail().open_bracket >= 0 && tokens[trail().open_bracket].type == TokenType::LeftBracket);
   place.has_project = flag(!hints_[kProjectHints + int{kOneToken}].empty());
   for (int source = 0; source < kPassageSourceCount; ++source) {
     if (!passages_[source].empty()) place.passage_score[source] = level_of(2 * passages_[source].front().score);
@@ -106,6 +107,23 @@ GapInput Position::gap_input() const {
   return input;
 }
 
+// Whether a value is at hand for what is wanted, and whether any still waits for its first use.
+void Position::describe_locals(TypeFeatures& features) const {
+  constexpr int kMostLocals = 24;
+  const Scope& scope = context_->scope;
+  const bool wants_value = context_->slot == Slot::Operand || context_->slot == Slot::Argument;
+  if (!wants_value && context_->slot != Slot::Statement) return;
+  std::array<uint32_t, 2> unused{};
+  SymbolRef local{scope.file, scope.locals};
+  for (int step = 0; local && step < kMostLocals; ++step, local = local.previous()) {
+    if (wants_value) features.local_fits.set(scope.fit(local->type, context_->want.type));
+    unused[local->role == Role::Parameter ? 1 : 0] +=
+        std::cmp_equal(buffer_->uses_of(local->name).last, local->token_index) ? 1 : 0;
+  }
+  features.unused_locals = count_level(unused[0]);
+  features.unused_parameters = count_level(unused[1]);
+}
+
 TypeInput Position::type_input(const Layout& layout) const {
   TypeInput input{};
   TypeFeatures& features = input.features;
@@ -130,13 +148,16 @@ TypeInput Position::type_input(const Layout& layout) const {
   features.has_wanted_name = flag(!context.want.name.empty());
   features.has_open_label = flag(context.labels && !context.labels->defined);
 
+  describe_locals(features);
+
   // What followed after another gap counts too, but less, since styles differ.
   constexpr float kOtherGapWeight = 0.08F;
   std::array<float, kTokenTypeCount + 1> weights{};
   for (int table = 0; table < kHintTableCount; ++table) {
     float total = 0;
     for (const Hint& hint : hints_[table]) {
-      const float weight = hint.gap == layout.gap || table == kNextLineHint ? hint.weight : hint.weight * kOtherGapWeight;
+      const float weight =
+          hint.gap == layout.gap || table == kNextLineHint ? hint.weight : hint.weight * kOtherGapWeight;
       weights[index_of(hint.type)] += weight;
       total += weight;
     }

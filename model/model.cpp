@@ -16,9 +16,13 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "safetensors is little-endian");
 
-constexpr std::array<std::pair<std::string_view, int Shape::*>, 7> kDimensions = {
-    {{"word", &Shape::word}, {"input", &Shape::input}, {"trunk", &Shape::trunk}, {"layers", &Shape::layers},
-     {"head", &Shape::head}, {"ranker", &Shape::ranker}, {"memory", &Shape::memory}}};
+constexpr std::array<std::pair<std::string_view, int Shape::*>, 7> kDimensions = {{{"word", &Shape::word},
+                                                                                   {"input", &Shape::input},
+                                                                                   {"trunk", &Shape::trunk},
+                                                                                   {"layers", &Shape::layers},
+                                                                                   {"head", &Shape::head},
+                                                                                   {"ranker", &Shape::ranker},
+                                                                                   {"memory", &Shape::memory}}};
 
 template <typename Element>
 std::string bytes_of(std::span<const Element> elements) {
@@ -28,7 +32,8 @@ std::string bytes_of(std::span<const Element> elements) {
 template <typename Element>
 std::vector<Element> elements_of(const StoredTensor& tensor) {
   std::vector<Element> elements(tensor.bytes.size() / sizeof(Element));
-  if (!elements.empty()) std::memcpy(static_cast<void*>(elements.data()), tensor.bytes.data(), elements.size() * sizeof(Element));
+  if (!elements.empty())
+    std::memcpy(static_cast<void*>(elements.data()), tensor.bytes.data(), elements.size() * sizeof(Element));
   return elements;
 }
 
@@ -106,8 +111,10 @@ Model random_model(const Shape& shape, uint64_t seed) {
       if (spec.name == "rank.query.bias") std::fill_n(values.begin() + shape.ranker, shape.word + shape.memory, 0.5F);
       continue;
     }
-    const float deviation = spec.kind == WeightSpec::Kind::Embedding ? 0.05F : 1 / std::sqrt(static_cast<float>(spec.columns));
-    std::normal_distribution<float> normal(0, spec.kind == WeightSpec::Kind::Output || spec.name == "type.gates.weight" ? deviation / 4 : deviation);
+    const float deviation =
+        spec.kind == WeightSpec::Kind::Embedding ? 0.05F : 1 / std::sqrt(static_cast<float>(spec.columns));
+    std::normal_distribution<float> normal(
+        0, spec.kind == WeightSpec::Kind::Output || spec.name == "type.gates.weight" ? deviation / 4 : deviation);
     for (float& value : values) value = normal(random);
   }
   return model;
@@ -121,7 +128,8 @@ StoredTensor pack_floats(std::span<const float> values, const WeightSpec& spec, 
 
 std::vector<float> unpack_floats(const TensorFile& file, const std::string& name, const WeightSpec& spec) {
   const StoredTensor& tensor = tensor_named(file, name);
-  if (tensor.shape != extents_of(spec) || !tensor.dtype.starts_with('F')) throw ModelFormatError("its tensor " + name + " has the wrong shape or type");
+  if (tensor.shape != extents_of(spec) || !tensor.dtype.starts_with('F'))
+    throw ModelFormatError("its tensor " + name + " has the wrong shape or type");
   std::vector<float> values;
   if (tensor.dtype == "F32") {
     values = elements_of<float>(tensor);
@@ -129,7 +137,8 @@ std::vector<float> unpack_floats(const TensorFile& file, const std::string& name
     const std::vector<c10::Half> halves = elements_of<c10::Half>(tensor);
     values.assign(halves.begin(), halves.end());
   }
-  if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); })) throw ModelFormatError("its tensor " + name + " holds a value that is not finite");
+  if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); }))
+    throw ModelFormatError("its tensor " + name + " holds a value that is not finite");
   return values;
 }
 
@@ -137,11 +146,13 @@ TensorFile pack_model(const Model& model, bool full_precision) {
   TensorFile file{{{"foresee_format", std::to_string(kModelFormat)}, {"parsed", model.shape.parsed ? "1" : "0"}}};
   for (const auto& [name, member] : kDimensions) file.metadata[std::string(name)] = std::to_string(model.shape.*member);
   const std::vector<WeightSpec> specs = weights_of(model.shape);
-  for (size_t i = 0; i < specs.size(); ++i) file.tensors[specs[i].name] = pack_floats(model.weights[i], specs[i], full_precision);
+  for (size_t i = 0; i < specs.size(); ++i)
+    file.tensors[specs[i].name] = pack_floats(model.weights[i], specs[i], full_precision);
   file.tensors["common.spellings"] = {"U8", {model.common->spellings().size()}, model.common->spellings()};
   for (int context = 0; context < kCommonContexts; ++context) {
     const std::vector<KeyedFollower>& counts = model.common->counts()[context];
-    file.tensors[absl::StrCat("common.followers", context)] = {"U32", {counts.size(), 3}, bytes_of<KeyedFollower>(counts)};
+    file.tensors[absl::StrCat("common.followers", context)] = {
+        "U32", {counts.size(), 3}, bytes_of<KeyedFollower>(counts)};
   }
   file.metadata["checksum"] = checksum_of(file);
   return file;
@@ -151,14 +162,17 @@ Model unpack_model(const TensorFile& file) {
   const std::string format = metadata_named(file, "foresee_format");
   if (format.empty()) throw ModelFormatError("it is not a foresee model");
   if (format != std::to_string(kModelFormat)) {
-    throw ModelFormatError(absl::StrCat("it has format ", absl::CEscape(format.substr(0, 20)), ", and this foresee reads format ", kModelFormat));
+    throw ModelFormatError(absl::StrCat("it has format ", absl::CEscape(format.substr(0, 20)),
+                                        ", and this foresee reads format ", kModelFormat));
   }
-  if (metadata_named(file, "checksum") != checksum_of(file)) throw ModelFormatError("it is damaged: its checksum does not match");
+  if (metadata_named(file, "checksum") != checksum_of(file))
+    throw ModelFormatError("it is damaged: its checksum does not match");
   Model model{{.parsed = metadata_named(file, "parsed") != "0"}};
   for (const auto& [name, member] : kDimensions) {
     int& dimension = model.shape.*member;
     const int largest = name == "layers" ? 4 : 2048;
-    if (!absl::SimpleAtoi(metadata_named(file, name), &dimension) || dimension < (name == "layers" ? 1 : 2) || dimension > largest) {
+    if (!absl::SimpleAtoi(metadata_named(file, name), &dimension) || dimension < (name == "layers" ? 1 : 2) ||
+        dimension > largest) {
       throw ModelFormatError(absl::StrCat("its dimension '", name, "' is missing or out of range"));
     }
   }
@@ -167,10 +181,12 @@ Model unpack_model(const TensorFile& file) {
   for (int context = 0; context < kCommonContexts; ++context) {
     counts[context] = elements_of<KeyedFollower>(tensor_named(file, absl::StrCat("common.followers", context)));
     const auto is_wrong = [](const KeyedFollower& entry) {
-      return entry.follower.is_type() && (entry.follower.type() >= TokenType::End || entry.follower.word >> 8 >= kGapCount);
+      return entry.follower.is_type() &&
+             (entry.follower.type() >= TokenType::End || entry.follower.word >> 8 >= kGapCount);
     };
     const auto order = [](const KeyedFollower& entry) { return pack_sighting(entry.key, entry.follower.word); };
-    if (std::ranges::any_of(counts[context], is_wrong) || !std::ranges::is_sorted(counts[context], {}, order)) throw ModelFormatError("its common words are damaged");
+    if (std::ranges::any_of(counts[context], is_wrong) || !std::ranges::is_sorted(counts[context], {}, order))
+      throw ModelFormatError("its common words are damaged");
   }
   model.common = std::make_shared<CommonWords>(tensor_named(file, "common.spellings").bytes, std::move(counts));
   return model;
@@ -182,6 +198,8 @@ Model load_model(const std::filesystem::path& path) try {
   throw ModelFormatError("cannot use the model " + path.string() + ": " + error.what());
 }
 
-void save_model(const Model& model, const std::filesystem::path& path) { write_safetensors(pack_model(model, false), path); }
+void save_model(const Model& model, const std::filesystem::path& path) {
+  write_safetensors(pack_model(model, false), path);
+}
 
 }  // namespace foresee

@@ -7,13 +7,13 @@
 namespace foresee {
 
 struct Shape {
-  int word = 48;     // Width of a word's embedding.
-  int input = 128;   // Of what the trunk reads.
-  int trunk = 256;   // Of the LSTM.
-  int layers = 1;
-  int head = 256;    // Of the type head.
-  int ranker = 96;
-  int memory = 24;   // Of what a candidate sees of the trunk where it last occurred.
+  int word = 64;    // Width of a word's embedding.
+  int input = 128;  // Of what the trunk reads.
+  int trunk = 256;  // Of the LSTM.
+  int layers = 2;
+  int head = 384;  // Of the type head.
+  int ranker = 128;
+  int memory = 24;     // Of what a candidate sees of the trunk where it last occurred.
   bool parsed = true;  // False for a model that is told nothing of what the parser found.
 
   bool operator==(const Shape&) const = default;

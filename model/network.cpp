@@ -35,11 +35,14 @@ Tensor Network::embed(const Tensor& parts) const {
   return words_.index_select(0, parts.flatten()).view({-1, kWordParts, shape_.word}).sum(1);
 }
 
-Tensor Network::read_tokens(const Tensor& words, const Tensor& features) const { return token_(at::cat({words, features}, -1)); }
+Tensor Network::read_tokens(const Tensor& words, const Tensor& features) const {
+  return token_(at::cat({words, features}, -1));
+}
 
 Tensor Network::run_trunk(const Tensor& inputs) const {
   std::vector<Tensor> weights;
-  for (const Layer& layer : layers_) weights.insert(weights.end(), {layer.input.weight, layer.state.weight, layer.input.bias, layer.state.bias});
+  for (const Layer& layer : layers_)
+    weights.insert(weights.end(), {layer.input.weight, layer.state.weight, layer.input.bias, layer.state.bias});
   const Tensor blank = at::zeros({shape_.layers, inputs.size(1), shape_.trunk}, inputs.options());
   return std::get<0>(at::lstm(inputs, {blank, blank}, weights, /*has_biases=*/true, shape_.layers, /*dropout=*/0,
                               /*train=*/inputs.requires_grad(), /*bidirectional=*/false, /*batch_first=*/false));
@@ -76,22 +79,27 @@ Tensor Network::gap_logits(const Tensor& states, const Tensor& features) const {
   return gap_output_(gap_hidden_(at::cat({states, features}, 1)).relu_());
 }
 
-Network::TypeResult Network::predict_type(const Tensor& states, const Tensor& features, const Tensor& hint_types, const Tensor& hint_shares) const {
+Network::TypeResult Network::predict_type(const Tensor& states, const Tensor& features, const Tensor& hint_types,
+                                          const Tensor& hint_shares) const {
   constexpr int64_t kGates = int64_t{kHintChannels} * kHintTableCount;
   const int64_t count = states.size(0);
   const Tensor first = type_first_(at::cat({states, features}, 1)).relu_();
   const std::vector<Tensor> gates = type_gates_(first).split_with_sizes({kGates, 1}, 1);
   // Each channel is a mixture of the tables' opinions, weighted by how far each is trusted here.
-  const Tensor votes = gates[0].reshape({count, kHintChannels, kHintTableCount, 1}) * hint_shares.view({count, 1, kHintTableCount, kTypesPerHint});
+  const Tensor votes = gates[0].reshape({count, kHintChannels, kHintTableCount, 1}) *
+                       hint_shares.view({count, 1, kHintTableCount, kTypesPerHint});
   const Tensor mixed = at::zeros({count, kHintChannels, kTokenTypeCount}, first.options())
                            .scatter_add_(2, hint_types.unsqueeze(1).expand({-1, kHintChannels, -1}), votes.flatten(2));
-  const std::vector<Tensor> channels = mixed.flatten(1).split_with_sizes({kTokenTypeCount, int64_t{kHintChannels - 1} * kTokenTypeCount}, 1);
+  const std::vector<Tensor> channels =
+      mixed.flatten(1).split_with_sizes({kTokenTypeCount, int64_t{kHintChannels - 1} * kTokenTypeCount}, 1);
   const Tensor hidden = type_second_(at::cat({first, channels[1]}, 1)).relu_() + first;
   return {(type_output_(hidden) + channels[0]).addcmul(features.narrow(1, 0, kTokenTypeCount), gates[1], 4), hidden};
 }
 
-Network::RankResult Network::rank(const Tensor& hidden, const Tensor& words, const Tensor& memories, const Tensor& features) const {
-  const std::vector<Tensor> query = rank_query_(hidden).unsqueeze(1).split_with_sizes({shape_.ranker, shape_.word, shape_.memory, kOpenTypeCount}, 2);
+Network::RankResult Network::rank(const Tensor& hidden, const Tensor& words, const Tensor& memories,
+                                  const Tensor& features) const {
+  const std::vector<Tensor> query =
+      rank_query_(hidden).unsqueeze(1).split_with_sizes({shape_.ranker, shape_.word, shape_.memory, kOpenTypeCount}, 2);
   const Tensor first = (rank_first_(at::cat({features, words * query[1], memories * query[2]}, 2)) + query[0]).relu_();
   return {rank_output_(rank_second_(first).relu()).squeeze(2), query[3].squeeze(1)};
 }
@@ -100,7 +108,8 @@ std::vector<Tensor> view_weights(Model& model) {
   std::vector<Tensor> tensors;
   for (const WeightSpec& spec : weights_of(model.shape)) {
     float* const values = model.weights[tensors.size()].data();
-    tensors.push_back(spec.columns > 0 ? at::from_blob(values, {spec.rows, spec.columns}) : at::from_blob(values, {spec.rows}));
+    tensors.push_back(spec.columns > 0 ? at::from_blob(values, {spec.rows, spec.columns})
+                                       : at::from_blob(values, {spec.rows}));
   }
   return tensors;
 }

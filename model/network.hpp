@@ -36,7 +36,8 @@ class Network {
     Tensor hidden;  // [n, head]
   };
   // features: [n, TypeFeatures]; hint_types and hint_shares: [n, tables * kTypesPerHint]
-  TypeResult predict_type(const Tensor& states, const Tensor& features, const Tensor& hint_types, const Tensor& hint_shares) const;
+  TypeResult predict_type(const Tensor& states, const Tensor& features, const Tensor& hint_types,
+                          const Tensor& hint_shares) const;
 
   struct RankResult {
     Tensor scores;  // [n, candidates]

@@ -76,28 +76,43 @@ Batch::Batch(std::span<const Example> examples) {
 
 }  // namespace
 
-Tensor loss_on(const Network& network, std::span<const Example> examples, const at::TensorOptions& options, Score* score) {
+Tensor loss_on(const Network& network, std::span<const Example> examples, const at::TensorOptions& options,
+               Score* score) {
   Batch batch(examples);
   const auto width = std::ssize(examples);
-  const auto indices = [&](std::vector<int64_t>& values) { return at::from_blob(values.data(), {std::ssize(values)}, at::kLong).to(options.device(), at::kLong, false, true); };
-  const auto levels = [&]<typename Row>(std::vector<Row>& rows) {
-    return at::from_blob(rows.data(), {std::ssize(rows), sizeof(Row)}, at::kByte).to(options.device()).to(options).mul_(1.0 / kOn);
+  const auto indices = [&](std::vector<int64_t>& values) {
+    return at::from_blob(values.data(), {std::ssize(values)}, at::kLong).to(options.device(), at::kLong, false, true);
   };
-  const auto cross_entropy = [](const Tensor& logits, const Tensor& targets) { return at::cross_entropy_loss(logits.to(at::kFloat), targets, {}, at::Reduction::Sum, kNoTarget); };
-  const auto by_candidate = [&](const Tensor& rows) { return rows.to(options).view({std::ssize(batch.truths), kTrainedCandidates, -1}); };
+  const auto levels = [&]<typename Row>(std::vector<Row>& rows) {
+    return at::from_blob(rows.data(), {std::ssize(rows), sizeof(Row)}, at::kByte)
+        .to(options.device())
+        .to(options)
+        .mul_(1.0 / kOn);
+  };
+  const auto cross_entropy = [](const Tensor& logits, const Tensor& targets) {
+    return at::cross_entropy_loss(logits.to(at::kFloat), targets, {}, at::Reduction::Sum, kNoTarget);
+  };
+  const auto by_candidate = [&](const Tensor& rows) {
+    return rows.to(options).view({std::ssize(batch.truths), kTrainedCandidates, -1});
+  };
 
   const Tensor words = network.embed(indices(batch.word_parts));
-  const Tensor inputs = network.read_tokens(words.index_select(0, indices(batch.token_words)).to(options), levels(batch.token_features));
-  const Tensor states = network.run_trunk(inputs.view({kWindowTokens, width, -1})).flatten(0, 1);  // [time * batch, trunk]
+  const Tensor inputs =
+      network.read_tokens(words.index_select(0, indices(batch.token_words)).to(options), levels(batch.token_features));
+  const Tensor states =
+      network.run_trunk(inputs.view({kWindowTokens, width, -1})).flatten(0, 1);  // [time * batch, trunk]
   const Tensor gap_loss = cross_entropy(network.gap_logits(states, levels(batch.gap_inputs)), indices(batch.gaps));
-  const Network::TypeResult type = network.predict_type(states, levels(batch.type_features), indices(batch.hint_types).view({states.size(0), -1}), levels(batch.hint_shares));
+  const Network::TypeResult type =
+      network.predict_type(states, levels(batch.type_features), indices(batch.hint_types).view({states.size(0), -1}),
+                           levels(batch.hint_shares));
   const Tensor types = indices(batch.types);
   const Tensor type_loss = cross_entropy(type.logits, types);
 
-  const Network::RankResult rank = network.rank(type.hidden.index_select(0, indices(batch.ranked_rows)),
-                                                by_candidate(words.index_select(0, indices(batch.candidate_words))),
-                                                by_candidate(network.remember(states).to(at::kFloat).index_select(0, indices(batch.candidate_rows))),
-                                                by_candidate(levels(batch.candidate_features)));
+  const Network::RankResult rank =
+      network.rank(type.hidden.index_select(0, indices(batch.ranked_rows)),
+                   by_candidate(words.index_select(0, indices(batch.candidate_words))),
+                   by_candidate(network.remember(states).to(at::kFloat).index_select(0, indices(batch.candidate_rows))),
+                   by_candidate(levels(batch.candidate_features)));
   const Tensor log_weights = at::from_blob(batch.log_weights.data(), rank.scores.sizes()).to(options.device());
   const Tensor ranked_types = indices(batch.ranked_types);
   const Tensor truths = indices(batch.truths);
@@ -110,7 +125,8 @@ Tensor loss_on(const Network& network, std::span<const Example> examples, const 
     score->loss += (type_loss + rank_loss).item<double>();
     score->right_types += (type.logits.argmax(1) == types).sum().item<double>();
     score->names += (types == index_of(TokenType::Identifier)).sum().item<double>();
-    score->right_names += (((rank.scores + log_weights.clamp_max(0)).argmax(1) == truths) & is_name).sum().item<double>();
+    score->right_names +=
+        (((rank.scores + log_weights.clamp_max(0)).argmax(1) == truths) & is_name).sum().item<double>();
   }
   return type_loss + rank_loss + gap_loss * kGapWeight;
 }

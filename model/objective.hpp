@@ -8,6 +8,7 @@
 namespace foresee {
 
 // Gives the summed loss, and adds to `score` if there is one. `options` has the device and the type to compute in.
-Tensor loss_on(const Network& network, std::span<const Example> examples, const at::TensorOptions& options, Score* score = nullptr);
+Tensor loss_on(const Network& network, std::span<const Example> examples, const at::TensorOptions& options,
+               Score* score = nullptr);
 
 }  // namespace foresee

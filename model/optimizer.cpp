@@ -42,7 +42,7 @@ void Optimizer::update(size_t index, const Tensor& gradient, double learning_rat
   const at::NoGradGuard no_gradients;
   const WeightSpec& spec = specs_[index];
   const Tensor& weight = weights_[index];
-  if (spec.kind == WeightSpec::Kind::Hidden && !getenv("X_ADAM")) {
+  if (spec.kind == WeightSpec::Kind::Hidden) {
     constexpr double kMomentum = 0.95;
     momenta_[index].mul_(kMomentum).add_(gradient);
     // This scale gives the update about the size that Adam's would have.
@@ -53,8 +53,10 @@ void Optimizer::update(size_t index, const Tensor& gradient, double learning_rat
   }
   const bool is_embedding = spec.kind == WeightSpec::Kind::Embedding;
   at::_fused_adamw_({weight}, {gradient.contiguous()}, {momenta_[index]}, {variances_[index]}, {},
-                    {at::full({}, static_cast<float>(step), weight.options())}, learning_rate * (is_embedding ? kEmbeddingRate : 0.5), 0.9,
-                    is_embedding ? 0.999 : 0.99, spec.kind == WeightSpec::Kind::Bias ? 0 : kWeightDecay, 1e-8, /*amsgrad=*/false, /*maximize=*/false);
+                    {at::full({}, static_cast<float>(step), weight.options())},
+                    learning_rate * (is_embedding ? kEmbeddingRate : 0.5), 0.9, is_embedding ? 0.999 : 0.99,
+                    spec.kind == WeightSpec::Kind::Bias ? 0 : kWeightDecay, 1e-8, /*amsgrad=*/false,
+                    /*maximize=*/false);
 }
 
 void Optimizer::store(TensorFile& file) const {

@@ -30,7 +30,8 @@ class Predictor {
   TypePrediction predict_type(const TrunkState& state, const TypeInput& input) const;
 
   // Gives a logit for each candidate, then one for "none of these". A candidate's `last_token` is a row of `memories`.
-  std::vector<float> rank(const TypePrediction& position, TokenType type, std::span<const CandidateInput> candidates, std::span<const float> memories) const;
+  std::vector<float> rank(const TypePrediction& position, TokenType type, std::span<const CandidateInput> candidates,
+                          std::span<const float> memories) const;
 
  private:
   Model model_;

@@ -19,7 +19,8 @@ uint64_t size_of(const StoredTensor& tensor) {
   if (!element_sizes.contains(tensor.dtype)) throw ModelFormatError("a tensor has an unknown type of number");
   uint64_t size = element_sizes.at(tensor.dtype);
   for (const uint64_t extent : tensor.shape) {
-    if (extent > kLargestFileBytes || size * extent > kLargestFileBytes) throw ModelFormatError("a tensor is too large");
+    if (extent > kLargestFileBytes || size * extent > kLargestFileBytes)
+      throw ModelFormatError("a tensor is too large");
     size *= extent;
   }
   return size;
@@ -32,7 +33,9 @@ TensorFile parse_safetensors(std::string_view bytes) try {
   const uint64_t header_size = read_little_endian(bytes);
   if (header_size > kLargestHeaderBytes) throw ModelFormatError("its header is larger than 1 MiB");
   if (header_size > bytes.size() - 8) throw ModelFormatError("it is cut short");
-  const auto limit_depth = [](int depth, json::parse_event_t, json&) { return depth < 8 ? true : throw ModelFormatError("its header is damaged"); };
+  const auto limit_depth = [](int depth, json::parse_event_t, json&) {
+    return depth < 8 ? true : throw ModelFormatError("its header is damaged");
+  };
   const json header = json::parse(bytes.substr(8, header_size), limit_depth);
   const std::string_view data = bytes.substr(8 + header_size);
   TensorFile file;
@@ -42,7 +45,9 @@ TensorFile parse_safetensors(std::string_view bytes) try {
       entry.get_to(file.metadata);
       continue;
     }
-    const auto whole = [](const json& number) { return number.is_number_unsigned() ? number.get<uint64_t>() : throw ModelFormatError("its header is damaged"); };
+    const auto whole = [](const json& number) {
+      return number.is_number_unsigned() ? number.get<uint64_t>() : throw ModelFormatError("its header is damaged");
+    };
     StoredTensor& tensor = file.tensors[name];
     entry.at("dtype").get_to(tensor.dtype);
     for (const json& extent : entry.at("shape")) tensor.shape.push_back(whole(extent));
@@ -51,7 +56,8 @@ TensorFile parse_safetensors(std::string_view bytes) try {
   std::ranges::sort(ranges);
   uint64_t covered = 0;
   for (const auto& [begin, end, tensor] : ranges) {
-    if (begin != covered || end - begin != size_of(*tensor)) throw ModelFormatError("its tensors overlap or leave gaps");
+    if (begin != covered || end - begin != size_of(*tensor))
+      throw ModelFormatError("its tensors overlap or leave gaps");
     if (end > data.size()) throw ModelFormatError("it is cut short");
     tensor->bytes = data.substr(begin, end - begin);
     covered = end;
@@ -68,7 +74,8 @@ TensorFile read_safetensors(const std::filesystem::path& path) {
   if (error) throw ModelFormatError(error.message());
   if (size > kLargestFileBytes) throw ModelFormatError("it is larger than 512 MiB");
   std::string bytes(size, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) throw ModelFormatError("it cannot be read");
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size)))
+    throw ModelFormatError("it cannot be read");
   return parse_safetensors(bytes);
 }
 
@@ -76,7 +83,8 @@ void write_safetensors(const TensorFile& file, const std::filesystem::path& path
   json header = {{"__metadata__", file.metadata}};
   uint64_t offset = 0;
   for (const auto& [name, tensor] : file.tensors) {
-    header[name] = {{"dtype", tensor.dtype}, {"shape", tensor.shape}, {"data_offsets", {offset, offset + tensor.bytes.size()}}};
+    header[name] = {
+        {"dtype", tensor.dtype}, {"shape", tensor.shape}, {"data_offsets", {offset, offset + tensor.bytes.size()}}};
     offset += tensor.bytes.size();
   }
   std::string text = header.dump();

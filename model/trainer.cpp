@@ -64,10 +64,17 @@ at::TensorOptions compute_options() {
 }
 
 Run::Run(Model start, const Syllabus& syllabus, std::span<const HeldOutFile> held_out, const TrainingOptions& options)
-    : syllabus_(syllabus), options_(options), compute_(compute_options()), best_(std::move(start)), barrier_(options.threads), gradients_(options.threads), errors_(options.threads) {
+    : syllabus_(syllabus),
+      options_(options),
+      compute_(compute_options()),
+      best_(std::move(start)),
+      barrier_(options.threads),
+      gradients_(options.threads),
+      errors_(options.threads) {
   constexpr size_t kHeldOutExamples = 256;
   compute_on_this_thread_alone();
-  for (const Tensor& weight : view_weights(best_)) weights_.push_back(weight.to(compute_.device()).clone().requires_grad_());
+  for (const Tensor& weight : view_weights(best_))
+    weights_.push_back(weight.to(compute_.device()).clone().requires_grad_());
   optimizer_.emplace(weights_of(best_.shape), weights_, compute_.dtype().toScalarType());
   held_out_ = examples_of(held_out, syllabus, *best_.common, best_.shape.parsed, kHeldOutExamples);
   best_loss_ = std::numeric_limits<double>::infinity();
@@ -145,8 +152,9 @@ std::vector<Tensor> Run::gradients_of(std::span<const Example> examples) const {
 double Run::learning_rate() const {
   constexpr double kWarmUpSteps = 30;
   constexpr double kFall = 0.7;
-  const double peak = getenv("X_LR") ? atof(getenv("X_LR")) : options_.fine_tune ? 1e-3 : 5e-3;
-  return peak * std::min(1.0, static_cast<double>(progress_.steps + 1) / kWarmUpSteps) * std::min(1.0, (1 - progress_.done) / kFall);
+  const double peak = options_.fine_tune ? (getenv("X_LR") ? atof(getenv("X_LR")) : 1e-3) : 3.5e-3;
+  return peak * std::min(1.0, static_cast<double>(progress_.steps + 1) / kWarmUpSteps) *
+         std::min(1.0, (1 - progress_.done) / kFall);
 }
 
 void Run::end_step() {
@@ -156,8 +164,10 @@ void Run::end_step() {
   progress_.seconds += std::min(10.0, std::chrono::duration<double>(now - std::exchange(last_step_at_, now)).count());
   ++progress_.steps;
   progress_.tokens += static_cast<double>(tokens_of_step_.exchange(0));
-  progress_.done = std::min(1.0, std::max(options_.seconds > 0 ? progress_.seconds / options_.seconds : 0,
-                                          options_.steps > 0 ? static_cast<double>(progress_.steps) / static_cast<double>(options_.steps) : 0));
+  progress_.done = std::min(
+      1.0,
+      std::max(options_.seconds > 0 ? progress_.seconds / options_.seconds : 0,
+               options_.steps > 0 ? static_cast<double>(progress_.steps) / static_cast<double>(options_.steps) : 0));
   next_weight_ = 0;
   const bool is_last = progress_.done >= 1 || (options_.stop != nullptr && *options_.stop);
   if (is_last || progress_.done - checked_at_ >= 0.1) {
@@ -177,7 +187,8 @@ void Run::check() {
   const Network current = network();
   Score score;
   for (size_t start = 0; start < held_out_.size(); start += kExamplesOfThread) {
-    loss_on(current, std::span(held_out_).subspan(start, std::min<size_t>(kExamplesOfThread, held_out_.size() - start)), compute_, &score);
+    loss_on(current, std::span(held_out_).subspan(start, std::min<size_t>(kExamplesOfThread, held_out_.size() - start)),
+            compute_, &score);
   }
   checked_at_ = progress_.done;
   if (score.loss <= best_loss_) {
@@ -196,8 +207,9 @@ Model Run::snapshot() const {
 }
 
 std::string Run::signature() const {
-  return absl::StrCat(syllabus_.file_count(), " files, ", syllabus_.token_count(), " tokens, seed ", options_.seed, ", ", options_.steps, " steps, ",
-                      options_.seconds, " s, ", options_.fine_tune ? "fine-tuning" : "from scratch");
+  return absl::StrCat(syllabus_.file_count(), " files, ", syllabus_.token_count(), " tokens, seed ", options_.seed,
+                      ", ", options_.steps, " steps, ", options_.seconds, " s, ",
+                      options_.fine_tune ? "fine-tuning" : "from scratch");
 }
 
 void Run::save_checkpoint() const {
@@ -217,8 +229,10 @@ void Run::resume() try {
   TensorFile file = read_safetensors(options_.checkpoint);
   Model saved = unpack_model(file);
   TrainingProgress progress;
-  if (file.metadata["run"] != signature() || saved.shape != best_.shape || !absl::SimpleAtoi(file.metadata["steps"], &progress.steps) ||
-      !absl::SimpleAtod(file.metadata["seconds"], &progress.seconds) || !absl::SimpleAtod(file.metadata["tokens"], &progress.tokens) ||
+  if (file.metadata["run"] != signature() || saved.shape != best_.shape ||
+      !absl::SimpleAtoi(file.metadata["steps"], &progress.steps) ||
+      !absl::SimpleAtod(file.metadata["seconds"], &progress.seconds) ||
+      !absl::SimpleAtod(file.metadata["tokens"], &progress.tokens) ||
       !absl::SimpleAtod(file.metadata["done"], &progress.done)) {
     throw ModelFormatError("it is from a run with other files or options");
   }
@@ -236,7 +250,8 @@ void Run::resume() try {
 
 }  // namespace
 
-Model train(Model start, const Syllabus& syllabus, std::span<const HeldOutFile> held_out, const TrainingOptions& options) {
+Model train(Model start, const Syllabus& syllabus, std::span<const HeldOutFile> held_out,
+            const TrainingOptions& options) {
   retain_free_memory();
   return Run(std::move(start), syllabus, held_out, options).finish();
 }

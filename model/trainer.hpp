@@ -43,6 +43,7 @@ struct TrainingOptions {
 constexpr int kExamplesOfThread = 16;
 
 // Gives the model that did best on `held_out`, which may be the one that it started from.
-Model train(Model start, const Syllabus& syllabus, std::span<const HeldOutFile> held_out, const TrainingOptions& options);
+Model train(Model start, const Syllabus& syllabus, std::span<const HeldOutFile> held_out,
+            const TrainingOptions& options);
 
 }  // namespace foresee

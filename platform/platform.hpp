@@ -22,4 +22,8 @@ bool has_fast_bfloat16();
 
 std::filesystem::path executable_path();
 
+// Loopback is open to every user of a machine, but Linux can tell whose socket is at the other end of a connection.
+// There it is false when in doubt; on other systems it is always true.
+bool peer_is_same_user(int socket);
+
 }  // namespace foresee

@@ -63,7 +63,8 @@ class FlagReader {
       if (std::string_view command; unit["command"].get(command) == simdjson::SUCCESS) {
         arguments = split_command(command);
       } else {
-        for (const simdjson::dom::element argument : unit["arguments"].get_array()) arguments.emplace_back(argument.get_string().value());
+        for (const simdjson::dom::element argument : unit["arguments"].get_array())
+          arguments.emplace_back(argument.get_string().value());
       }
       read(arguments, file.parent_path() / unit["directory"].get_string().value());
     }
@@ -78,7 +79,8 @@ class FlagReader {
       // Files that are built with different values share the first.
       const std::pair<std::string_view, std::string_view> parts = absl::StrSplit(value, absl::MaxSplits('=', 1));
       if (value.find('\n') == std::string::npos && seen_.emplace(parts.first).second) {
-        absl::StrAppend(&flags.defines, "#define ", parts.first, " ", value.size() > parts.first.size() ? parts.second : "1", "\n");
+        absl::StrAppend(&flags.defines, "#define ", parts.first, " ",
+                        value.size() > parts.first.size() ? parts.second : "1", "\n");
       }
     } else if (flag.ends_with("sysroot")) {
       sysroot = directory / value;
@@ -92,10 +94,10 @@ class FlagReader {
 
 std::vector<std::string> system_folders(const std::string& sysroot) {
   std::vector<std::string> folders;
-  for (const char* pattern :
-       {"/usr/local/include", "/usr/include", "/usr/include/*-linux-*", "/include", "/usr/lib/gcc/*/*/include",
-        "/usr/lib/clang/*/include", "/opt/homebrew/include", "/Library/Developer/CommandLineTools/SDKs/MacOSX.sdk/usr/include",
-        "/Library/Developer/CommandLineTools/usr/lib/clang/*/include"}) {
+  for (const char* pattern : {"/usr/local/include", "/usr/include", "/usr/include/*-linux-*", "/include",
+                              "/usr/lib/gcc/*/*/include", "/usr/lib/clang/*/include", "/opt/homebrew/include",
+                              "/Library/Developer/CommandLineTools/SDKs/MacOSX.sdk/usr/include",
+                              "/Library/Developer/CommandLineTools/usr/lib/clang/*/include"}) {
     glob_t matches{};
     glob((sysroot + pattern).c_str(), 0, nullptr, &matches);
     for (size_t i = matches.gl_pathc; i > 0; --i) add_folder(matches.gl_pathv[i - 1], folders);

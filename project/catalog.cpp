@@ -39,15 +39,17 @@ bool is_under_any(std::string_view path, const std::vector<std::string>& folders
 
 DeclarationCache::DeclarationCache(const std::string& defines) : defines_(declarations_of(defines, nullptr)) {}
 
-std::shared_ptr<const Declarations> DeclarationCache::get(const SourceFile& file, const Storage& storage, const Source* source) {
+std::shared_ptr<const Declarations> DeclarationCache::get(const SourceFile& file, const Storage& storage,
+                                                          const Source* source) {
   {
     const std::scoped_lock lock(mutex_);
     const auto found = files_.find(file.path);
     if (found != files_.end() && found->second.first == file) return found->second.second;
   }
   BuildDefines surroundings(defines());
-  auto declarations = std::make_shared<const Declarations>(
-      source != nullptr ? read_declarations(*source, &surroundings) : declarations_of(storage.read(file.path), &surroundings));
+  auto declarations =
+      std::make_shared<const Declarations>(source != nullptr ? read_declarations(*source, &surroundings)
+                                                             : declarations_of(storage.read(file.path), &surroundings));
   const std::scoped_lock lock(mutex_);
   files_[file.path] = {file, declarations};
   return declarations;
@@ -55,7 +57,8 @@ std::shared_ptr<const Declarations> DeclarationCache::get(const SourceFile& file
 
 void DeclarationCache::drop_unused(std::string_view root) {
   const std::scoped_lock lock(mutex_);
-  absl::erase_if(files_, [&](const auto& entry) { return entry.second.second.use_count() == 1 && is_within(entry.first, root); });
+  absl::erase_if(
+      files_, [&](const auto& entry) { return entry.second.second.use_count() == 1 && is_within(entry.first, root); });
 }
 
 size_t DeclarationCache::size() const {
@@ -86,7 +89,8 @@ const Header* Catalog::include(std::string_view name, std::string_view from_path
   while (!unlinked.empty()) {
     Header* const header = unlinked.back();
     unlinked.pop_back();
-    for (const std::string& nested : header->declarations->includes) header->includes.push_back(reach(nested, header->file.path));
+    for (const std::string& nested : header->declarations->includes)
+      header->includes.push_back(reach(nested, header->file.path));
   }
   return root;
 }
@@ -124,7 +128,8 @@ std::optional<SourceFile> Catalog::resolve(std::string_view name, std::string_vi
 }
 
 // A header never finds itself, which is what #include_next wants.
-std::optional<SourceFile> Catalog::find_in_folder(std::string_view folder, std::string_view name, std::string_view from_path) const {
+std::optional<SourceFile> Catalog::find_in_folder(std::string_view folder, std::string_view name,
+                                                  std::string_view from_path) const {
   const std::string path = (std::filesystem::path(folder) / name).lexically_normal();
   if (path == from_path || !may_read(path)) return std::nullopt;
   const auto listed = std::ranges::lower_bound(codebase_.files, path, {}, &SourceFile::path);
@@ -140,7 +145,9 @@ const SourceFile* Catalog::find_nearest(std::string_view name, std::string_view 
   std::pair<int, ptrdiff_t> best;
   for (const SourceFile* file : namesakes->second) {
     const std::string& path = file->path;
-    if (path.size() <= name.size() || !path.ends_with(name) || path[path.size() - name.size() - 1] != '/' || path == from_path) continue;
+    if (path.size() <= name.size() || !path.ends_with(name) || path[path.size() - name.size() - 1] != '/' ||
+        path == from_path)
+      continue;
     const std::pair nearness(shared_depth(path, from_path), -std::ranges::count(path, '/'));
     if (nearest == nullptr || nearness > best) std::tie(nearest, best) = std::pair(file, nearness);
   }
@@ -164,12 +171,14 @@ std::vector<std::string> Catalog::header_names(std::string_view typed, std::stri
   const std::string_view subfolder = start.substr(0, start.rfind('/') + 1);
   std::vector<std::string> names;
   const auto offer = [&](std::string_view name) {
-    if (names.size() < kMostNames && name.starts_with(start) && name.ends_with(".h")) names.push_back(absl::StrCat(opener, name, closer));
+    if (names.size() < kMostNames && name.starts_with(start) && name.ends_with(".h"))
+      names.push_back(absl::StrCat(opener, name, closer));
   };
   const auto offer_folder = [&](std::string_view base) {
     const std::string folder = std::filesystem::path(absl::StrCat(base, "/", subfolder)).lexically_normal();
     if (!may_read(folder + "x")) return;
-    for (const std::string& entry : codebase_.storage->list(std::string(folder_of(folder)))) offer(absl::StrCat(subfolder, entry));
+    for (const std::string& entry : codebase_.storage->list(std::string(folder_of(folder))))
+      offer(absl::StrCat(subfolder, entry));
   };
   if (opener == "<") std::ranges::for_each(codebase_.flags.system_folders, offer_folder);
   std::ranges::for_each(codebase_.flags.include_folders, offer_folder);

@@ -17,7 +17,8 @@ class DeclarationCache {
   explicit DeclarationCache(const std::string& defines);
 
   // Reads the file, unless this version has been read. The caller may have its text at hand.
-  std::shared_ptr<const Declarations> get(const SourceFile& file, const Storage& storage, const Source* source = nullptr);
+  std::shared_ptr<const Declarations> get(const SourceFile& file, const Storage& storage,
+                                          const Source* source = nullptr);
   // Drops the files of the project that nothing uses any more.
   void drop_unused(std::string_view root);
   size_t size() const;
@@ -51,7 +52,8 @@ class Catalog {
 
  private:
   std::optional<SourceFile> resolve(std::string_view name, std::string_view from_path) const;
-  std::optional<SourceFile> find_in_folder(std::string_view folder, std::string_view name, std::string_view from_path) const;
+  std::optional<SourceFile> find_in_folder(std::string_view folder, std::string_view name,
+                                           std::string_view from_path) const;
   const SourceFile* find_nearest(std::string_view name, std::string_view from_path) const;
   bool may_read(std::string_view path) const;
   bool is_system(std::string_view path) const;

@@ -30,8 +30,9 @@ class DiskStorage : public Storage {
     const int descriptor = open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
     if (descriptor < 0) return {};
     std::string bytes;
-    struct stat status {};
-    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && std::cmp_less_equal(status.st_size, kLargestHeaderBytes)) {
+    struct stat status{};
+    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
+        std::cmp_less_equal(status.st_size, kLargestHeaderBytes)) {
       bytes.resize(status.st_size);
       bytes.resize(std::max<ssize_t>(0, ::read(descriptor, bytes.data(), bytes.size())));
     }
@@ -46,7 +47,8 @@ class DiskStorage : public Storage {
     std::vector<std::string> names;
     std::error_code error;
     if (fs::canonical(folder, error) != folder) return names;
-    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator(); entry.increment(error)) {
+    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+         entry.increment(error)) {
       std::error_code ignored;
       names.push_back(entry->path().filename().string() + (entry->is_directory(ignored) ? "/" : ""));
     }

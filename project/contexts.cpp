@@ -1,5 +1,7 @@
 #include "project/contexts.hpp"
 
+#include <utility>
+
 namespace foresee {
 
 void TokenStream::resize(size_t size) {
@@ -38,14 +40,15 @@ Trail next_trail(std::span<const WordId> words, std::span<const Trail> trails, G
   const TokenType before = index > 0 ? type_of(words[index - 1]) : End;
   Trail trail = trails[index];
   const auto end_statement = [&](uint32_t next_start) {
-    if (trail.head != kNoWord) trail.previous_head = trail.head;
+    if (trail.head != kNoWord) trail.earlier_head = std::exchange(trail.previous_head, trail.head);
     trail.head = kNoWord;
     trail.head_is_callee = false;
     trail.statement_start = next_start;
     trail.open_bracket = -1;
     trail.argument = trail.bracket_depth = 0;
   };
-  const bool leaves_directive = gap == Gap::Line && is_directive(type_of(words[std::min<uint32_t>(trail.statement_start, index)]));
+  const bool leaves_directive =
+      gap == Gap::Line && is_directive(type_of(words[std::min<uint32_t>(trail.statement_start, index)]));
   if (is_directive(type) || leaves_directive) end_statement(index);
   switch (type) {
     case Identifier:
@@ -88,7 +91,9 @@ Trail next_trail(std::span<const WordId> words, std::span<const Trail> trails, G
 
 ContextKeys keys_after(std::span<const WordId> words, const Trail& trail) {
   constexpr uint64_t kMixer = 0x9e3779b97f4a7c15;
-  const auto back = [&](size_t distance) { return distance <= words.size() ? words[words.size() - distance] : kNoWord; };
+  const auto back = [&](size_t distance) {
+    return distance <= words.size() ? words[words.size() - distance] : kNoWord;
+  };
   const auto finish = [](uint64_t state) { return static_cast<uint32_t>(((state ^ (state >> 32)) * kMixer) >> 32); };
   ContextKeys keys;
   uint64_t tokens = 1;
@@ -107,11 +112,14 @@ ContextKeys keys_after(std::span<const WordId> words, const Trail& trail) {
   keys[kTwelveTypes] = finish(types);
 
   const auto last_type = static_cast<uint32_t>(type_of(back(1)));
-  const auto key_of = [&](WordId first, uint32_t second) { return finish(((first * kMixer) + second) * kMixer + last_type); };
+  const auto key_of = [&](WordId first, uint32_t second) {
+    return finish(((first * kMixer) + second) * kMixer + last_type);
+  };
   const WordId callee = trail.open_bracket > 0 ? words[trail.open_bracket - 1] : trail.head;
   keys[kArgument] = key_of(callee, trail.argument * 2 + (trail.open_bracket > 0 ? 1 : 0));
   keys[kLastName] = key_of(trail.last_name, static_cast<uint32_t>(type_of(back(2))));
   keys[kLastStatement] = key_of(trail.previous_head, trail.head);
+  keys[kEarlierStatement] = key_of(trail.earlier_head, trail.head);
   keys[kLastMember] = key_of(trail.last_member, 0);
   keys[kTwoNames] = key_of(trail.last_name, trail.name_before);
   return keys;

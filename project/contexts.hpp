@@ -16,7 +16,8 @@ enum Context : uint8_t {
   kArgument,  // The callee and the argument's number; outside a call, the statement's head.
   kLastName,
   kFourTypes,
-  kLastStatement,  // The heads of the previous statement and of this one.
+  kLastStatement,     // The heads of the previous statement and of this one.
+  kEarlierStatement,  // Likewise with the one before the previous.
   kLastMember,
   kTwoNames,
   kFourTokens,
@@ -29,7 +30,7 @@ enum Context : uint8_t {
 // A model carries counts for the first few, from all the code that it learnt from.
 constexpr int kCountedContexts = kTwoNames + 1;
 constexpr int kCommonContexts = kLastName + 1;
-constexpr std::array kPlacedContexts = {kEightTokens, kFourTokens, kTwoNames, kTwelveTypes, kLastName};
+constexpr std::array kPlacedContexts = {kEightTokens, kFourTokens, kTwoNames, kTwelveTypes, kLastName, kLastStatement};
 
 using ContextKeys = std::array<uint32_t, kContextCount>;
 
@@ -42,6 +43,7 @@ struct Trail {
   WordId last_member = kNoWord;
   WordId head = kNoWord;  // The statement's first callee, or else its first name.
   WordId previous_head = kNoWord;
+  WordId earlier_head = kNoWord;
   uint16_t argument = 0;
   uint8_t bracket_depth = 0;
   bool head_is_callee = false;

@@ -168,7 +168,8 @@ CorpusSummary write_corpus(std::span<const Codebase> codebases, const std::files
     };
     constexpr size_t kBatch = 256;
     const std::span<const SourceFile> files = codebase.files;
-    for (size_t start = 0; start < files.size(); start += kBatch) store(files.subspan(start, std::min(kBatch, files.size() - start)), true);
+    for (size_t start = 0; start < files.size(); start += kBatch)
+      store(files.subspan(start, std::min(kBatch, files.size() - start)), true);
     for (const auto& [asked, found] : recorder->found) {
       if (asked != found.path) contents["links"][escaped(asked)] = escaped(found.path);
       if (contents["files"].contains(escaped(found.path))) continue;
@@ -196,9 +197,11 @@ std::vector<Codebase> read_corpus(const std::filesystem::path& file) try {
   const auto storage = std::make_shared<CorpusStorage>(file);
   const json contents = read_contents(*storage);
   for (const auto& [path, blob] : contents.at("files").items()) {
-    storage->blobs[unescaped(path)] = {blob.at(0).get<uint64_t>(), blob.at(1).get<uint64_t>(), blob.at(2).get<uint64_t>()};
+    storage->blobs[unescaped(path)] = {blob.at(0).get<uint64_t>(), blob.at(1).get<uint64_t>(),
+                                       blob.at(2).get<uint64_t>()};
   }
-  for (const auto& [asked, found] : contents.at("links").items()) storage->links[unescaped(asked)] = unescaped(found.get<std::string>());
+  for (const auto& [asked, found] : contents.at("links").items())
+    storage->links[unescaped(asked)] = unescaped(found.get<std::string>());
   std::vector<Codebase> codebases;
   for (const json& entry : contents.at("codebases")) {
     Codebase codebase{.root = unescaped(entry.at("root").get<std::string>()),
@@ -209,7 +212,8 @@ std::vector<Codebase> read_corpus(const std::filesystem::path& file) try {
     for (const std::string& path : unescaped_all(entry.at("files"))) {
       const std::optional<SourceFile> source = storage->locate(path);
       const bool in_order = codebase.files.empty() || codebase.files.back().path < path;
-      if (!source || source->path != path || source->size > kLargestIndexedBytes || !in_order || !is_within(path, codebase.root)) {
+      if (!source || source->path != path || source->size > kLargestIndexedBytes || !in_order ||
+          !is_within(path, codebase.root)) {
         throw InputError("its list of files is damaged");
       }
       codebase.files.push_back(*source);
@@ -223,7 +227,8 @@ std::vector<Codebase> read_corpus(const std::filesystem::path& file) try {
   throw InputError("cannot use " + file.string() + ": " + error.what());
 }
 
-std::vector<Codebase> open_inputs(std::span<const std::string> inputs, const std::vector<std::string>& include_folders) {
+std::vector<Codebase> open_inputs(std::span<const std::string> inputs,
+                                  const std::vector<std::string>& include_folders) {
   std::vector<Codebase> codebases;
   for (const std::string& input : inputs) {
     if (std::filesystem::is_regular_file(input)) {

@@ -12,7 +12,8 @@ namespace {
 using Files = std::span<const SourceFile>;
 
 uint64_t bytes_of(Files files) {
-  return std::accumulate(files.begin(), files.end(), uint64_t{0}, [](uint64_t sum, const SourceFile& file) { return sum + file.size; });
+  return std::accumulate(files.begin(), files.end(), uint64_t{0},
+                         [](uint64_t sum, const SourceFile& file) { return sum + file.size; });
 }
 
 // `files` share the first `prefix_length` bytes of their paths.
@@ -49,14 +50,16 @@ std::vector<Files> partition_files(Files files, uint64_t most_bytes) {
   return runs;
 }
 
-Exports::Exports(Files files, std::vector<std::shared_ptr<const Declarations>> declarations) : declarations_(std::move(declarations)) {
+Exports::Exports(Files files, std::vector<std::shared_ptr<const Declarations>> declarations)
+    : declarations_(std::move(declarations)) {
   for (uint32_t file = 0; file < files.size(); ++file) {
     const SymbolTable& table = declarations_[file]->symbols;
     const bool is_header = files[file].path.ends_with(".h");
     memory_bytes_ += table.memory_bytes();
     for (const auto& [name, latest] : table.names()) {
       for (const SymbolIndex symbol : latest) {
-        if (symbol == kNoSymbol || (!is_header && (table[symbol].is_static || table[symbol].role == Role::Macro))) continue;
+        if (symbol == kNoSymbol || (!is_header && (table[symbol].is_static || table[symbol].role == Role::Macro)))
+          continue;
         entries_.push_back({head_of(table.name_of(table[symbol])), file, symbol});
       }
     }
@@ -64,7 +67,9 @@ Exports::Exports(Files files, std::vector<std::shared_ptr<const Declarations>> d
   const auto order = [&](const Entry& entry) {
     return std::tuple(symbol_of(entry)->name, !files[entry.file].path.ends_with(".h"), entry.file, entry.symbol);
   };
-  std::ranges::sort(entries_, [&](const Entry& a, const Entry& b) { return a.head != b.head ? a.head < b.head : order(a) < order(b); });
+  std::ranges::sort(entries_, [&](const Entry& a, const Entry& b) {
+    return a.head != b.head ? a.head < b.head : order(a) < order(b);
+  });
   entries_.shrink_to_fit();
   first_entry_.reserve(entries_.size());
   for (uint32_t i = 0; i < entries_.size(); ++i) first_entry_.try_emplace(symbol_of(entries_[i])->name, i);
@@ -83,10 +88,12 @@ void Exports::find(WordId name, size_t left_out, Binding& binding) const {
   }
 }
 
-void Exports::find_with_prefix(std::string_view prefix, size_t left_out, size_t most, std::vector<SymbolRef>& symbols) const {
+void Exports::find_with_prefix(std::string_view prefix, size_t left_out, size_t most,
+                               std::vector<SymbolRef>& symbols) const {
   const HeadRange range(prefix);
   auto entry = std::ranges::lower_bound(entries_, range.low, {}, &Entry::head);
-  for (size_t steps = most * 16; steps > 0 && symbols.size() < most && entry != entries_.end() && range.holds(entry->head); ++entry, --steps) {
+  for (size_t steps = most * 16;
+       steps > 0 && symbols.size() < most && entry != entries_.end() && range.holds(entry->head); ++entry, --steps) {
     if (entry->file != left_out && symbol_of(*entry).name().starts_with(prefix)) symbols.push_back(symbol_of(*entry));
   }
 }
@@ -95,7 +102,9 @@ size_t Shard::position_of(std::string_view path) const {
   return std::ranges::lower_bound(files, path, {}, &SourceFile::path) - files.begin();
 }
 
-bool Shard::holds(std::string_view path) const { return std::ranges::binary_search(files, path, {}, &SourceFile::path); }
+bool Shard::holds(std::string_view path) const {
+  return std::ranges::binary_search(files, path, {}, &SourceFile::path);
+}
 
 Shard build_shard(const Catalog& catalog, Files files, bool with_statistics, int threads) {
   const Storage& storage = *catalog.codebase().storage;
@@ -118,7 +127,8 @@ Shard build_shard(const Catalog& catalog, Files files, bool with_statistics, int
 }
 
 std::vector<size_t> Index::shards_by_nearness(std::string_view path) const {
-  const auto after = std::ranges::partition_point(shards, [&](const auto& shard) { return shard->files.back().path < path; });
+  const auto after =
+      std::ranges::partition_point(shards, [&](const auto& shard) { return shard->files.back().path < path; });
   const auto home = static_cast<ptrdiff_t>(after - shards.begin());
   std::vector<std::tuple<bool, int, ptrdiff_t, size_t>> distances;
   for (size_t number = 0; number < shards.size(); ++number) {
@@ -150,7 +160,8 @@ std::shared_ptr<const Index> index_near(Codebase codebase, std::string_view path
     index.shards.push_back(std::make_shared<const Shard>(Shard{{files.begin(), files.end()}}));
   }
   for (const size_t number : index.near_shards(path)) {
-    index.shards[number] = std::make_shared<const Shard>(build_shard(*index.catalog, index.shards[number]->files, true, core_count()));
+    index.shards[number] =
+        std::make_shared<const Shard>(build_shard(*index.catalog, index.shards[number]->files, true, core_count()));
   }
   return std::make_shared<const Index>(std::move(index));
 }

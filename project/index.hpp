@@ -11,7 +11,8 @@ namespace foresee {
 constexpr uint64_t kShardBytes = 8 << 20;
 
 // Cuts a sorted list of files into runs of at most `most_bytes`, keeping folders whole where they fit.
-std::vector<std::span<const SourceFile>> partition_files(std::span<const SourceFile> files, uint64_t most_bytes = kShardBytes);
+std::vector<std::span<const SourceFile>> partition_files(std::span<const SourceFile> files,
+                                                         uint64_t most_bytes = kShardBytes);
 
 // What a shard's files offer to files that do not include them.
 class Exports {
@@ -31,7 +32,9 @@ class Exports {
     SymbolIndex symbol;
   };
 
-  SymbolRef symbol_of(const Entry& entry) const { return {&declarations_[entry.file]->symbols, entry.symbol, Origin::Elsewhere}; }
+  SymbolRef symbol_of(const Entry& entry) const {
+    return {&declarations_[entry.file]->symbols, entry.symbol, Origin::Elsewhere};
+  }
 
   std::vector<std::shared_ptr<const Declarations>> declarations_;
   std::vector<Entry> entries_;  // By name, and those of headers first.

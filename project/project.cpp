@@ -24,7 +24,8 @@ uint64_t statistics_cost(std::span<const SourceFile> files) {
 
 }  // namespace
 
-Project::Project(const std::filesystem::path& root, ProjectOptions options) : options_(std::move(options)), walker_(root) {
+Project::Project(const std::filesystem::path& root, ProjectOptions options)
+    : options_(std::move(options)), walker_(root) {
   Codebase unread{.root = walker_.root(), .flags = read_build_flags("", options_.include_folders)};
   published_ = std::make_shared<const Index>(Index{std::make_shared<const Catalog>(std::move(unread))});
   thread_ = std::thread([this] {
@@ -120,7 +121,8 @@ void Project::apply(const Changes& changes) {
   }
   Codebase codebase = walker_.codebase(flags_);
   const Codebase* const old = draft_.catalog ? &draft_.catalog->codebase() : nullptr;
-  if (old == nullptr || old->files != codebase.files || old->flags != codebase.flags || old->ignored_folders != codebase.ignored_folders) {
+  if (old == nullptr || old->files != codebase.files || old->flags != codebase.flags ||
+      old->ignored_folders != codebase.ignored_folders) {
     replace_codebase(std::move(codebase));
   }
 }
@@ -134,7 +136,8 @@ void Project::replace_codebase(Codebase codebase) {
   for (const std::span<const SourceFile> files : runs_) {
     while (next_old < old.shards.size() && old.shards[next_old]->files.back().path < files.front().path) ++next_old;
     const bool overlaps = next_old < old.shards.size() && old.shards[next_old]->files.front().path <= files.back().path;
-    draft_.shards.push_back(overlaps ? old.shards[next_old++] : std::make_shared<const Shard>(Shard{{files.begin(), files.end()}}));
+    draft_.shards.push_back(overlaps ? old.shards[next_old++]
+                                     : std::make_shared<const Shard>(Shard{{files.begin(), files.end()}}));
     stale_.push_back(!std::ranges::equal(draft_.shards.back()->files, files));
   }
   draft_changed_ = true;
@@ -156,14 +159,17 @@ std::vector<std::pair<size_t, Project::Level>> Project::plan() {
   }
   const size_t near_count = order.size();
   for (const size_t number : draft_.shards_by_nearness(foci.front())) {
-    if (std::find(order.begin(), order.begin() + static_cast<ptrdiff_t>(near_count), number) == order.begin() + static_cast<ptrdiff_t>(near_count)) order.push_back(number);
+    if (std::find(order.begin(), order.begin() + static_cast<ptrdiff_t>(near_count), number) ==
+        order.begin() + static_cast<ptrdiff_t>(near_count))
+      order.push_back(number);
   }
 
   const uint64_t share = options_.memory_bytes / 2;
   const bool all_fit = statistics_cost(draft_.catalog->codebase().files) <= share;
   if (!all_fit && order.size() > 1 && !std::exchange(said_memory_is_short_, true)) {
-    spdlog::warn("{} does not fit in {} MiB: folders far from the open files keep only their declarations (see --memory)",
-                 root(), options_.memory_bytes >> 20);
+    spdlog::warn(
+        "{} does not fit in {} MiB: folders far from the open files keep only their declarations (see --memory)",
+        root(), options_.memory_bytes >> 20);
   }
   std::vector<std::pair<size_t, Level>> levels;
   uint64_t used = 0;
@@ -172,7 +178,8 @@ std::vector<std::pair<size_t, Project::Level>> Project::plan() {
     const uint64_t cost = statistics_cost(runs_[number]);
     Level level = used < options_.memory_bytes ? Level::Declarations : Level::Nothing;
     if (all_fit || levels.empty() || (levels.size() < near_count && used + cost <= share)) level = Level::Statistics;
-    used += (level == Level::Statistics ? cost : 0) + (level != Level::Nothing && shard.exports ? shard.exports->memory_bytes() : 0);
+    used += (level == Level::Statistics ? cost : 0) +
+            (level != Level::Nothing && shard.exports ? shard.exports->memory_bytes() : 0);
     levels.emplace_back(number, level);
   }
   return levels;
@@ -181,16 +188,21 @@ std::vector<std::pair<size_t, Project::Level>> Project::plan() {
 // Gives false if nothing was left to build.
 bool Project::build_next_shard() {
   const std::vector<std::pair<size_t, Level>> levels = plan();
-  const auto level_of = [](const Shard& shard) { return shard.statistics ? Level::Statistics : shard.exports ? Level::Declarations : Level::Nothing; };
+  const auto level_of = [](const Shard& shard) {
+    return shard.statistics ? Level::Statistics : shard.exports ? Level::Declarations : Level::Nothing;
+  };
   for (const auto& [number, level] : levels) {
     const Shard& shard = *draft_.shards[number];
     if (level >= level_of(shard) && !(level == Level::Nothing && stale_[number])) continue;
     const bool keeps = level == Level::Declarations;
-    draft_.shards[number] = std::make_shared<const Shard>(keeps ? Shard{shard.files, shard.exports} : Shard{{runs_[number].begin(), runs_[number].end()}});
+    draft_.shards[number] = std::make_shared<const Shard>(keeps ? Shard{shard.files, shard.exports}
+                                                                : Shard{{runs_[number].begin(), runs_[number].end()}});
     stale_[number] = stale_[number] && keeps;
     draft_changed_ = true;
   }
-  const auto next = std::ranges::find_if(levels, [&](const auto& entry) { return stale_[entry.first] || entry.second > level_of(*draft_.shards[entry.first]); });
+  const auto next = std::ranges::find_if(levels, [&](const auto& entry) {
+    return stale_[entry.first] || entry.second > level_of(*draft_.shards[entry.first]);
+  });
   if (next == levels.end()) return false;
   {
     const std::scoped_lock lock(mutex_);
@@ -198,10 +210,12 @@ bool Project::build_next_shard() {
     progress_.files_found = draft_.catalog->codebase().files.size();
   }
   const auto [number, level] = *next;
-  draft_.shards[number] = std::make_shared<const Shard>(build_shard(*draft_.catalog, runs_[number], level == Level::Statistics, core_count()));
+  draft_.shards[number] = std::make_shared<const Shard>(
+      build_shard(*draft_.catalog, runs_[number], level == Level::Statistics, core_count()));
   stale_[number] = false;
   // Each new index makes the open buffers start over, so distant shards are published in batches.
-  if (std::cmp_less(next - levels.begin(), Index::kNearShards) || std::chrono::steady_clock::now() - published_at_ > 5s) publish(true);
+  if (std::cmp_less(next - levels.begin(), Index::kNearShards) || std::chrono::steady_clock::now() - published_at_ > 5s)
+    publish(true);
   draft_changed_ = true;
   return true;
 }

@@ -35,9 +35,11 @@ KeyColumns key_columns(const WordId* words, const Gap* gaps, std::span<const uin
   for (std::vector<uint32_t>& column : columns) column.resize(file_starts.back());
   parallel_for(file_starts.size() - 1, threads, [&](size_t file) {
     const uint32_t start = file_starts[file];
-    for_each_context({words + start, words + file_starts[file + 1]}, gaps + start, [&](size_t i, const ContextKeys& keys) {
-      for (int context = 0; context < kContextCount; ++context) columns[context][start + i] = keys[context];
-    });
+    for_each_context({words + start, words + file_starts[file + 1]}, gaps + start,
+                     [&](size_t i, const ContextKeys& keys) {
+                       for (int context = 0; context < kContextCount; ++context)
+                         columns[context][start + i] = keys[context];
+                     });
   });
   return columns;
 }
@@ -51,18 +53,22 @@ Statistics::Statistics(std::vector<CountedFile> files, int threads) {
   stream_.reserve(file_starts_.back());
   for (CountedFile& file : files) {
     for (size_t i = 0; i < file.words.size(); ++i) stream_.push(file.words[i], file.gaps[i]);
-    for (const Lexicon::Entry& entry : file.lexicon.entries()) lexicon_.add(entry.word, file.lexicon.text_of(entry), entry.count);
+    for (const Lexicon::Entry& entry : file.lexicon.entries())
+      lexicon_.add(entry.word, file.lexicon.text_of(entry), entry.count);
     file = {};
   }
   KeyColumns keys = key_columns(stream_.words(), stream_.gaps(), file_starts_, threads);
-  // From the last, whose columns are freed soonest, which lowers the peak of memory.
+  // The large tables first, so that the threads finish together.
   parallel_for(kContextCount + 1, threads, [&](size_t job) {
     if (job == kContextCount) return index_subwords();
     const auto context = static_cast<Context>(kContextCount - 1 - job);
-    const std::vector<uint32_t> column = std::move(keys[context]);
+    std::vector<uint32_t> column = std::move(keys[context]);
     const auto* placed = std::ranges::find(kPlacedContexts, context);
     if (placed != kPlacedContexts.end()) places_[placed - kPlacedContexts.begin()] = PlaceTable(column);
-    if (context < kCountedContexts) followers_[context] = {count_followers(column, stream_.words(), stream_.gaps()), kMostFollowers};
+    if (context >= kCountedContexts) return;
+    const std::vector<KeyedFollower> counted = count_followers(column, stream_.words(), stream_.gaps());
+    column = std::vector<uint32_t>();
+    followers_[context] = {counted, kMostFollowers};
   });
 }
 
@@ -70,7 +76,8 @@ void Statistics::index_subwords() {
   std::vector<uint64_t> sightings;
   for (const Lexicon::Entry& entry : lexicon_.entries()) {
     if (!is_name(entry.word)) continue;
-    for_each_subword(lexicon_.text_of(entry), [&](uint32_t subword) { sightings.push_back(pack_sighting(subword, entry.word)); });
+    for_each_subword(lexicon_.text_of(entry),
+                     [&](uint32_t subword) { sightings.push_back(pack_sighting(subword, entry.word)); });
   }
   // All count alike: picking the frequent ones would favour those that a file which is left out uses.
   std::vector<KeyedFollower> names = count_sightings(sightings);

@@ -18,7 +18,11 @@ size_t slot_of(uint32_t key, int shift) { return uint64_t{key} >> shift; }
 
 std::vector<KeyedFollower> count_sightings(std::vector<uint64_t>& sightings) {
   hwy::VQSort(sightings.data(), sightings.size(), hwy::SortAscending());
+  // Sized exactly, here and below, since these are the peak of the daemon's memory.
+  size_t distinct = 0;
+  for (size_t i = 0; i < sightings.size(); ++i) distinct += i == 0 || sightings[i] != sightings[i - 1] ? 1 : 0;
   std::vector<KeyedFollower> counted;
+  counted.reserve(distinct);
   for (size_t i = 0; i < sightings.size(); ++i) {
     if (i == 0 || sightings[i] != sightings[i - 1]) {
       counted.push_back({static_cast<uint32_t>(sightings[i] >> 32), {static_cast<WordId>(sightings[i]), 0}});
@@ -29,6 +33,9 @@ std::vector<KeyedFollower> count_sightings(std::vector<uint64_t>& sightings) {
 }
 
 FollowerTable::FollowerTable(std::span<const KeyedFollower> sorted, size_t most_words) {
+  size_t keys = 1;
+  for (size_t i = 0; i < sorted.size(); ++i) keys += i == 0 || sorted[i].key != sorted[i - 1].key ? 1 : 0;
+  contexts_.reserve(keys);
   followers_.reserve(sorted.size());
   for (size_t i = 0; i < sorted.size();) {
     const uint32_t key = sorted[i].key;
@@ -49,8 +56,6 @@ FollowerTable::FollowerTable(std::span<const KeyedFollower> sorted, size_t most_
   for (const Start& context : contexts_) ++directory_[slot_of(context.key, shift_) + 1];
   std::partial_sum(directory_.begin(), directory_.end(), directory_.begin());
   contexts_.push_back({0, static_cast<uint32_t>(followers_.size())});
-  contexts_.shrink_to_fit();
-  followers_.shrink_to_fit();
 }
 
 std::span<const Follower> FollowerTable::find(uint32_t key) const {

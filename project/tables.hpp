@@ -60,7 +60,8 @@ class PlaceTable {
   explicit PlaceTable(std::span<const uint32_t> key_at_each_place);
 
   // Adds up to `most` places of a key, the nearest on both sides of the range [skip_begin, skip_end).
-  void find_near(uint32_t key, uint32_t skip_begin, uint32_t skip_end, size_t most, std::vector<uint32_t>& places) const;
+  void find_near(uint32_t key, uint32_t skip_begin, uint32_t skip_end, size_t most,
+                 std::vector<uint32_t>& places) const;
   size_t memory_bytes() const { return (entries_.size() + directory_.size()) * 4; }
 
  private:

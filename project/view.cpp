@@ -12,13 +12,15 @@ std::string_view stem_of(std::string_view path) {
 
 }  // namespace
 
-ProjectView::ProjectView(std::shared_ptr<const Index> index, std::string path) : index_(std::move(index)), path_(std::move(path)) {
+ProjectView::ProjectView(std::shared_ptr<const Index> index, std::string path)
+    : index_(std::move(index)), path_(std::move(path)) {
   size_t rank = 0;
   for (const size_t number : index_->shards_by_nearness(path_)) {
     const Shard& shard = *index_->shards[number];
     if (shard.exports) shards_.push_back(&shard);
     if (rank++ < Index::kNearShards && shard.statistics) {
-      near_.push_back({shard.statistics.get(), shard.statistics->leave_out(shard.position_of(path_), shard.holds(path_))});
+      near_.push_back(
+          {shard.statistics.get(), shard.statistics->leave_out(shard.position_of(path_), shard.holds(path_))});
     }
   }
 }
@@ -81,12 +83,14 @@ Binding ProjectView::find_included(WordId name, uint32_t include_count) const {
     if (import.symbol == kNoSymbol || binding[space]) continue;
     if (headers_[import.header].ordinal >= include_count && space == kTags) {
       // A later include gave the tag its body. Before that one, the mention that it replaced holds.
-      const auto first = changes_.begin() + static_cast<ptrdiff_t>(included_[headers_[import.header].ordinal].first_change);
+      const auto first =
+          changes_.begin() + static_cast<ptrdiff_t>(included_[headers_[import.header].ordinal].first_change);
       import = std::find_if(first, changes_.end(), [&](const Change& change) {
                  return change.import.header == import.header && change.import.symbol == import.symbol;
                })->replaced;
     }
-    if (import.symbol != kNoSymbol && headers_[import.header].ordinal < include_count) binding[space] = symbol_of(import);
+    if (import.symbol != kNoSymbol && headers_[import.header].ordinal < include_count)
+      binding[space] = symbol_of(import);
   }
   return binding;
 }
@@ -111,7 +115,8 @@ Binding ProjectView::find_elsewhere(WordId name) const {
   return binding;
 }
 
-std::vector<SymbolRef> ProjectView::find_with_prefix(std::string_view prefix, uint32_t include_count, size_t most) const {
+std::vector<SymbolRef> ProjectView::find_with_prefix(std::string_view prefix, uint32_t include_count,
+                                                     size_t most) const {
   std::vector<SymbolRef> symbols;
   const HeadRange range(prefix);
   const size_t end = include_count < included_.size() ? included_[include_count].first_change : changes_.size();

@@ -89,16 +89,18 @@ Walker::Listing Walker::list(const std::string& folder) {
   listing.rules = rebased_rules(disk_storage()->read(folder + "/.foreseeignore"), folder.substr(checkout_.size()));
   if (listing.rules != folders_[folder].rules) git_ignore_add_rule(repository_, listing.rules.c_str());
   std::error_code error;
-  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator(); entry.increment(error)) {
+  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
     const std::string& path = entry->path().native();
     const std::string_view name = file_name_of(path);
     std::error_code ignored;
     if (!entry->is_symlink(ignored) && entry->is_directory(ignored)) {
       if (name == ".git" || name == ".foresee") continue;
-      is_ignored(path + "/") ? listing.skipped.push_back({path + "/", std::string(kIgnored)}) : listing.folders.push_back(path);
+      is_ignored(path + "/") ? listing.skipped.push_back({path + "/", std::string(kIgnored)})
+                             : listing.folders.push_back(path);
       continue;
     }
-    struct stat status {};
+    struct stat status{};
     if (!is_source_name(name) || lstat(path.c_str(), &status) != 0) continue;
     std::string_view reason;
     if (is_ignored(path)) {
@@ -129,7 +131,8 @@ Codebase Walker::codebase(BuildFlags flags) const {
   for (const auto& [folder, listing] : folders_) {
     codebase.files.insert(codebase.files.end(), listing.files.begin(), listing.files.end());
     for (const SkippedFile& skipped : listing.skipped) {
-      if (folder == root_ && skipped.path.ends_with('/')) codebase.ignored_folders.emplace_back(folder_of(skipped.path));
+      if (folder == root_ && skipped.path.ends_with('/'))
+        codebase.ignored_folders.emplace_back(folder_of(skipped.path));
     }
   }
   std::ranges::sort(codebase.files, {}, &SourceFile::path);

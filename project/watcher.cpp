@@ -22,7 +22,8 @@ struct Watcher::Loop {
     constexpr size_t kSuspiciousCount = 8000;
     Loop& self = of(handle->loop);
     const std::string_view name = file_name == nullptr ? "" : file_name;
-    self.changes.everything |= ++self.event_count > kSuspiciousCount || name == ".gitignore" || name == ".foreseeignore";
+    self.changes.everything |=
+        ++self.event_count > kSuspiciousCount || name == ".gitignore" || name == ".foreseeignore";
     self.changes.build_flags |= name == "compile_commands.json" || name == "compile_flags.txt";
     // A build writes many files that are no source. What has no extension may be a folder.
     const bool is_noise = name.ends_with(".o") || name.ends_with(".d") || name.ends_with(".swp") || name.ends_with('~');
@@ -32,7 +33,8 @@ struct Watcher::Loop {
   }
 
   static void close(Watch* watch) {
-    uv_close(reinterpret_cast<uv_handle_t*>(&watch->handle), [](uv_handle_t* handle) { delete static_cast<Watch*>(handle->data); });
+    uv_close(reinterpret_cast<uv_handle_t*>(&watch->handle),
+             [](uv_handle_t* handle) { delete static_cast<Watch*>(handle->data); });
   }
 
   uv_loop_t loop{};
@@ -45,7 +47,8 @@ struct Watcher::Loop {
 };
 
 Watcher::Watcher() : loop_(std::make_unique<Loop>()) {
-  if (const int error = uv_loop_init(&loop_->loop)) throw InputError(std::string("cannot watch files: ") + uv_strerror(error));
+  if (const int error = uv_loop_init(&loop_->loop))
+    throw InputError(std::string("cannot watch files: ") + uv_strerror(error));
   loop_->loop.data = loop_.get();
   uv_async_init(&loop_->loop, &loop_->waker, nullptr);
   uv_timer_init(&loop_->loop, &loop_->poller);
@@ -70,12 +73,14 @@ void Watcher::watch(const std::string& folder) {
     loop_->polled.erase(folder);
     return;
   }
-  if (loop_->polled.empty()) spdlog::warn("cannot watch {} ({}); it is checked every few seconds", folder, uv_strerror(error));
+  if (loop_->polled.empty())
+    spdlog::warn("cannot watch {} ({}); it is checked every few seconds", folder, uv_strerror(error));
   loop_->polled.insert(folder);
 }
 
 void Watcher::keep_only(const std::function<bool(const std::string&)>& is_wanted) {
-  std::erase_if(loop_->watches, [&](const auto& entry) { return !is_wanted(entry.first) && (Loop::close(entry.second), true); });
+  std::erase_if(loop_->watches,
+                [&](const auto& entry) { return !is_wanted(entry.first) && (Loop::close(entry.second), true); });
   std::erase_if(loop_->polled, std::not_fn(is_wanted));
 }
 

@@ -14,7 +14,7 @@ foreach(tag script style)
 endforeach()
 configure_file(playground.cpp.in playground.cpp @ONLY)
 
-add_room(server foresee_lexer simdjson::simdjson)
+add_room(server foresee_lexer foresee_platform simdjson::simdjson)
 target_sources(foresee_server PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/playground.cpp)
 target_include_directories(foresee_server SYSTEM PRIVATE ${HTTPLIB_INCLUDE_DIR})
 target_link_libraries(foresee_server PRIVATE absl::cleanup absl::str_format absl::strings nlohmann_json::nlohmann_json

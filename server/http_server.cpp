@@ -7,10 +7,10 @@
 #include <httplib.h>
 #include <spdlog/spdlog.h>
 
+#include "platform/platform.hpp"
 #include "server/access.hpp"
 #include "server/connections.hpp"
 #include "server/json_reader.hpp"
-#include "server/peer_user.hpp"
 #include "server/playground.hpp"
 #include "server/replies.hpp"
 #include "server/routes.hpp"

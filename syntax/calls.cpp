@@ -50,7 +50,8 @@ NodeId Grammar::parse_call(NodeId callee) {
 
   Wants wants;
   bool open_ended = is_known && signature->variadic;
-  for (SymbolRef parameter = signature && is_known ? signature.last_child() : SymbolRef{}; parameter; parameter = parameter.previous()) {
+  for (SymbolRef parameter = signature && is_known ? signature.last_child() : SymbolRef{}; parameter;
+       parameter = parameter.previous()) {
     wants.push_back({parameter->type, stable_name(parameter)});
   }
   std::ranges::reverse(wants);
@@ -78,14 +79,16 @@ NodeId Grammar::parse_call(NodeId callee) {
     const NodeId argument = parse_argument(want, type_argument, !is_function);
     type_argument = tree_[argument].kind == NodeKind::TypeName ? tree_[argument].type : CType{};
     // `container_of(link, struct job, node)` gives a pointer to the type that it is handed.
-    if (type_argument.known() && !is_function) tree_[call].type = type_argument.derivations ? type_argument : type_argument.derived(Derivation::Pointer);
+    if (type_argument.known() && !is_function)
+      tree_[call].type = type_argument.derivations ? type_argument : type_argument.derived(Derivation::Pointer);
     tree_.add_child(call, argument);
     arguments.push_back(text_between(first, reader_.at));
     if (!eat(Comma)) break;
   }
   expect(RightParen);
   const TokenType next = peek();
-  if (is_macro && (in_constant_ || next == Arrow || next == Dot || next == LeftBracket || (next == End && !failed_ && !stopped_))) {
+  if (is_macro &&
+      (in_constant_ || next == Arrow || next == Dot || next == LeftBracket || (next == End && !failed_ && !stopped_))) {
     const NodeId body = expand(signature, arguments);
     tree_[call].expansion = body;
     if (body != kNoNode && tree_[body].type.known()) tree_[call].type = tree_[body].type;

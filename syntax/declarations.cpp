@@ -32,7 +32,8 @@ void Grammar::parse_init_declarators(const Specifiers& specifiers) {
     if (!is_member || !at(Colon)) parse_declarator(specifiers, declarator);
     if (specifiers.place == Place::Item && parse_function_body(specifiers, declarator)) return;
     if (declarator.name_token == kNone && !(is_member && at(Colon))) return fail();
-    const SymbolIndex declared = declarator.name_token == kNone ? kNoSymbol : declare_declarator(specifiers, declarator);
+    const SymbolIndex declared =
+        declarator.name_token == kNone ? kNoSymbol : declare_declarator(specifiers, declarator);
     if (is_member) {
       if (eat(Colon)) parse_constant();
       skip_decorations(true);
@@ -80,8 +81,9 @@ void Grammar::parse_declarator(const Specifiers& specifiers, Declarator& declara
     while (eat(Const) || eat(Volatile) || eat(Restrict) || eat(Atomic) || skip_decorations(false)) {
     }
     // `void * WINAPI open(` has a macro where the name would be.
-    if (peek() == Identifier && (ahead(1).type == Star || (ahead(1).type == Identifier && !is_decoration(1) &&
-                                 (is_upper_case(text_at(reader_.at)) || text_at(reader_.at).starts_with("__"))))) {
+    if (peek() == Identifier &&
+        (ahead(1).type == Star || (ahead(1).type == Identifier && !is_decoration(1) &&
+                                   (is_upper_case(text_at(reader_.at)) || text_at(reader_.at).starts_with("__"))))) {
       guess();
       skip_token();
     }
@@ -100,7 +102,8 @@ void Grammar::parse_declarator(const Specifiers& specifiers, Declarator& declara
   } else if (!may_be_abstract) {
     return fail();
   }
-  if (mark(Slot::AfterDeclarator)) context_.operand = pointers > 0 ? specifiers.type.derived(Derivation::Pointer) : specifiers.type;
+  if (mark(Slot::AfterDeclarator))
+    context_.operand = pointers > 0 ? specifiers.type.derived(Derivation::Pointer) : specifiers.type;
   for (;;) {
     if (at(LeftBracket) && ahead(1).type != LeftBracket) {
       ++reader_.at;
@@ -140,7 +143,8 @@ void Grammar::parse_parameters(Declarator& function) {
       parse_specifiers(specifiers);
       parse_declarator(specifiers, declarator);
       old_style &= !specifiers.any;
-      if (type_declared(specifiers, declarator) != CType{.base = Base::Void}) declare_declarator(specifiers, declarator);
+      if (type_declared(specifiers, declarator) != CType{.base = Base::Void})
+        declare_declarator(specifiers, declarator);
       // What stands here after all is a macro's argument, as in `static DEFINE_TIMER(poll, 2 * HZ)`.
       while (peek() != Comma && peek() != RightParen && peek() != End && peek() != Semicolon && peek() != LeftBrace) {
         guess();
@@ -211,7 +215,8 @@ void Grammar::parse_member_declaration() {
     // A macro alone on its line, as `PyObject_HEAD` is, declares members that we cannot see.
     const uint32_t length = ahead(1).type == LeftParen ? distance_past_parentheses(1) : 1;
     const Token& after = ahead(length);
-    if (after.type == Semicolon || after.type == Hash || (after.layout.gap == Gap::Line && after.layout.indent <= item_indent_)) {
+    if (after.type == Semicolon || after.type == Hash ||
+        (after.layout.gap == Gap::Line && after.layout.indent <= item_indent_)) {
       skip_token();
       if (length > 1) skip_brackets();
       declare_declarator({.place = Place::Member}, {});
@@ -242,8 +247,14 @@ void Grammar::parse_enumerator() {
   }
   if (eat(Assign)) value = parse_constant();
   const Frame owner = frame();
-  const Symbol constant{.value = value.value_or(0), .type = owner.type, .previous = state_.members, .role = Role::Constant, .bound = true, .has_value = value.has_value()};
-  state_.members = declare(constant, name, owner.specifiers.name_token == kNone ? "" : text_at(owner.specifiers.name_token));
+  const Symbol constant{.value = value.value_or(0),
+                        .type = owner.type,
+                        .previous = state_.members,
+                        .role = Role::Constant,
+                        .bound = true,
+                        .has_value = value.has_value()};
+  state_.members =
+      declare(constant, name, owner.specifiers.name_token == kNone ? "" : text_at(owner.specifiers.name_token));
   if (mode_ == Mode::Outline) note(absl::StrCat("constant ", text_at(name), value ? absl::StrCat(" = ", *value) : ""));
   if (!at(RightBrace)) expect(Comma);
 }

@@ -27,7 +27,8 @@ uint32_t Grammar::end_of_directive(uint32_t token_index) {
 void Grammar::parse_directive(bool between_items) {
   const TokenType directive = token().type;
   // Each branch holds its own version of this item, as with two heads for one function: the first is dropped.
-  if (!between_items && starts_branch(directive) && state_.conditional != kNone && conditionals_[state_.conditional].between_items) {
+  if (!between_items && starts_branch(directive) && state_.conditional != kNone &&
+      conditionals_[state_.conditional].between_items) {
     failed_ = true;
     return;
   }
@@ -36,7 +37,8 @@ void Grammar::parse_directive(bool between_items) {
   const Want want = std::exchange(want_, {});
   const bool guessed = guessed_;
   const bool recovering = std::exchange(state_.recovering, false);
-  reader_ = {outer.source, outer.at + 1, end, outer.ends_at_cursor && end == outer.limit && !cursor_starts_line_, true, outer.in_expansion};
+  reader_ = {outer.source, outer.at + 1,      end, outer.ends_at_cursor && end == outer.limit && !cursor_starts_line_,
+             true,         outer.in_expansion};
   if (mode_ == Mode::Outline) note(text_between(outer.at, std::min(end, outer.at + 2)));
 
   bool is_dead = false;
@@ -89,7 +91,8 @@ void Grammar::parse_define() {
       ++reader_.at;
       mark(Slot::Parameter);
       if (at(Identifier)) {
-        last_parameter = declare({.previous = last_parameter, .role = Role::Parameter}, static_cast<int32_t>(reader_.at++));
+        last_parameter =
+            declare({.previous = last_parameter, .role = Role::Parameter}, static_cast<int32_t>(reader_.at++));
         ++parameters;
       }
       variadic |= eat(Ellipsis);
@@ -139,7 +142,9 @@ Symbol Grammar::classify_macro_body(bool takes_arguments) {
     reader_.at = start;
     return {.type = type, .macro_kind = MacroKind::Type};
   }
-  if (is_path) return {.type = {.name = body[0].word, .base = Base::Typedef}, .macro_kind = body.size() == 1 ? MacroKind::Alias : MacroKind::Path};
+  if (is_path)
+    return {.type = {.name = body[0].word, .base = Base::Typedef},
+            .macro_kind = body.size() == 1 ? MacroKind::Alias : MacroKind::Path};
   if (may_point || (body.size() > 2 && body[2].type == Dot)) return {.macro_kind = MacroKind::Pointer};
   if (first == String) return {.type = kStringType};
   return {.type = first == Number || first == Minus || first == LeftParen || first == Character ? kIntType : CType{}};
@@ -206,8 +211,9 @@ NodeId Grammar::parse_defined() {
   Node test;
   if (at(Identifier)) {
     const bool is_cplusplus = token().word == name_id("__cplusplus");
-    test_uses_macros_ |= !is_cplusplus;
-    if (is_cplusplus || scope().find_macro(token().word)) test = {.kind = NodeKind::Literal, .op = is_cplusplus ? False : True};
+    const bool is_defined = !is_cplusplus && scope().find_macro(token().word);
+    test_uses_macros_ |= is_defined;
+    if (is_cplusplus || is_defined) test = {.kind = NodeKind::Literal, .op = is_cplusplus ? False : True};
     set_role(reader_.at, Role::Macro);
   }
   expect(Identifier);

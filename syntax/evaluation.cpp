@@ -10,7 +10,9 @@ namespace {
 
 using enum TokenType;
 
-Evaluation integer(uint64_t bits, bool is_unsigned = false) { return {Constant{static_cast<int64_t>(bits), is_unsigned}}; }
+Evaluation integer(uint64_t bits, bool is_unsigned = false) {
+  return {Constant{static_cast<int64_t>(bits), is_unsigned}};
+}
 
 Evaluation read_number(std::string_view text, NodeId id) {
   std::string digits(text);
@@ -107,14 +109,16 @@ Evaluation ExpressionTree::evaluate(NodeId id) const {
       if (node.op == Character) return read_character(node.text, id);
       return node.op == True || node.op == False ? integer(node.op == True) : not_constant;
     case NodeKind::Name:
-      return node.symbol.role() == Role::Constant && node.symbol->has_value ? integer(node.symbol->value) : not_constant;
+      return node.symbol.role() == Role::Constant && node.symbol->has_value ? integer(node.symbol->value)
+                                                                            : not_constant;
     case NodeKind::Binary: return evaluate_binary(id);
     case NodeKind::Cast:
     case NodeKind::Prefix: {
       const Evaluation operand = evaluate(node.last_child);
       if (!operand.constant) return operand;
       const auto bits = static_cast<uint64_t>(operand.constant->value);
-      if (node.kind == NodeKind::Cast) return convert(*operand.constant, node.type.derivations ? Base::Long : node.type.base, id);
+      if (node.kind == NodeKind::Cast)
+        return convert(*operand.constant, node.type.derivations ? Base::Long : node.type.base, id);
       if (node.op == Plus) return operand;
       if (node.op == Bang) return integer(bits == 0);
       if (node.op != Minus && node.op != Tilde) return not_constant;

@@ -32,8 +32,9 @@ std::string ExpressionTree::label_of(NodeId id) const {
     case NodeKind::Postfix: return absl::StrCat("post", name_of(node.op));
     case NodeKind::Prefix:
       // Marked where a binary operator has the same sign, so that a traversal can be read in one way only.
-      return absl::StrCat(node.text.size() == 1 && std::string_view("+-*&").find(node.text) != std::string_view::npos ? "u" : "",
-                          node.text);
+      return absl::StrCat(
+          node.text.size() == 1 && std::string_view("+-*&").find(node.text) != std::string_view::npos ? "u" : "",
+          node.text);
     default: return std::string(node.text);
   }
 }

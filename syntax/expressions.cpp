@@ -117,13 +117,15 @@ NodeId Grammar::parse_binary(int lowest_precedence) {
     want_.name = is_fresh ? "" : last_name(tree_, left);
     const NodeId right = parse_binary(precedence == kAssignment ? precedence : precedence + 1);
     want_ = outer;
-    left = tree_.add({.kind = NodeKind::Binary, .op = op, .text = text, .type = type_of_binary(op, left, right)}, {left, right});
+    left = tree_.add({.kind = NodeKind::Binary, .op = op, .text = text, .type = type_of_binary(op, left, right)},
+                     {left, right});
   }
 }
 
 CType Grammar::type_of_binary(TokenType op, NodeId left, NodeId right) const {
   const int precedence = precedence_of(op);
-  if (op == AndAnd || op == OrOr || precedence == precedence_of(Equal) || precedence == precedence_of(Less)) return kIntType;
+  if (op == AndAnd || op == OrOr || precedence == precedence_of(Equal) || precedence == precedence_of(Less))
+    return kIntType;
   const bool right_points = tree_[right].type.is_indirect();
   if (op == Minus && right_points) return {.base = Base::Long};
   return tree_[op == Comma || (op == Plus && right_points) ? right : left].type;
@@ -141,8 +143,9 @@ NodeId Grammar::parse_unary() {
   TokenType op = peek();
   if (op == End) {
     mark(Slot::Operand);
-    for (const TokenType type : {Identifier, Number, String, Character, LeftParen, Star, Ampersand, Minus, Plus, Bang, Tilde,
-                                 Increment, Decrement, AndAnd, Sizeof, Alignof, OldAlignof, Generic, True, False, Nullptr}) {
+    for (const TokenType type :
+         {Identifier, Number,    String, Character, LeftParen, Star,       Ampersand, Minus, Plus,  Bang,   Tilde,
+          Increment,  Decrement, AndAnd, Sizeof,    Alignof,   OldAlignof, Generic,   True,  False, Nullptr}) {
       at(type);
     }
     if (reader_.in_directive) at(Hash);
@@ -173,6 +176,7 @@ NodeId Grammar::parse_unary() {
         const NodeId type = parse_type_name();
         expect(RightParen);
         want_ = outer;
+        if (eat(LeftBrace)) return tree_.add(node, {parse_compound_literal(type)});
         if (mark(Slot::AfterOperand)) context_.operand = node.type;
         return tree_.add(node, {type});
       }
@@ -205,15 +209,11 @@ NodeId Grammar::parse_parenthesized() {
     ++reader_.at;
     const NodeId name = parse_type_name();
     expect(RightParen);
-    const Node cast{.kind = NodeKind::Cast, .type = tree_[name].type};
-    if (eat(LeftBrace)) {
-      parse_nested({.kind = FrameKind::Initializer, .type = cast.type});
-      return parse_postfix(tree_.add(cast, {name, tree_.add({.kind = NodeKind::Braces})}));
-    }
+    if (eat(LeftBrace)) return parse_compound_literal(name);
     const CType wanted = std::exchange(want_.type, {});
     const NodeId operand = parse_unary();
     want_.type = wanted;
-    return tree_.add(cast, {name, operand});
+    return tree_.add({.kind = NodeKind::Cast, .type = tree_[name].type}, {name, operand});
   }
   ++reader_.at;
   NodeId inner = kNoNode;
@@ -238,7 +238,30 @@ NodeId Grammar::parse_parenthesized() {
   return parse_postfix(inner);
 }
 
-// primary = name | number | character | string {string | macro} | "true" | "false" | "nullptr" | "_Generic"
+// From after the opening brace.
+NodeId Grammar::parse_compound_literal(NodeId type_name) {
+  const Node cast{.kind = NodeKind::Cast, .type = tree_[type_name].type};
+  parse_nested({.kind = FrameKind::Initializer, .type = cast.type});
+  return parse_postfix(tree_.add(cast, {type_name, tree_.add({.kind = NodeKind::Braces})}));
+}
+
+// generic-selection = "_Generic" "(" assignment {"," (type-name | "default") ":" assignment} ")"
+NodeId Grammar::parse_generic_selection() {
+  const NodeId selection =
+      tree_.add({.kind = NodeKind::Call}, {tree_.add({.kind = NodeKind::Name, .text = text_at(reader_.at++)})});
+  expect(LeftParen);
+  tree_.add_child(selection, parse_wanting({}));
+  while (eat(Comma)) {
+    tree_.add_child(selection,
+                    eat(Default) ? tree_.add({.kind = NodeKind::TypeName, .text = "default"}) : parse_type_name());
+    expect(Colon);
+    tree_.add_child(selection, parse_wanting(want_));
+  }
+  expect(RightParen);
+  return selection;
+}
+
+// primary = name | number | character | string {string | macro} | "true" | "false" | "nullptr" | generic-selection
 NodeId Grammar::parse_primary() {
   const TokenType type = peek();
   if (type == Identifier) return parse_name();
@@ -252,7 +275,7 @@ NodeId Grammar::parse_primary() {
     case True:
     case False: literal.type.base = Base::Bool; break;
     case Nullptr: literal.type = CType{.base = Base::Void}.derived(Derivation::Pointer); break;
-    case Generic: literal = {.kind = NodeKind::Name, .text = literal.text}; break;
+    case Generic: return parse_generic_selection();
     case Hash:  // `#name` in a macro's body.
     case String:
       while (eat(String) || (reader_.in_directive && eat(Hash)) || (mode_ != Mode::Strict && at(Identifier))) {
@@ -274,7 +297,7 @@ NodeId Grammar::parse_name() {
   if (in_test_ && token().word == name_id("defined")) return parse_defined();
   const SymbolRef symbol = in_test_ ? scope().find_macro(token().word) : scope().find_meaning(token().word);
   const bool is_cplusplus = in_test_ && token().word == name_id("__cplusplus");
-  test_uses_macros_ |= !is_cplusplus;
+  test_uses_macros_ |= static_cast<bool>(symbol);
   note_use(reader_.at, symbol);
   const SymbolRef meant = scope().behind_macros(symbol);
   Node node{.kind = NodeKind::Name, .text = text_at(reader_.at++), .symbol = meant};
@@ -308,12 +331,17 @@ NodeId Grammar::parse_postfix(NodeId operand) {
       const NodeId index = parse_expression();
       expect(RightBracket);
       want_ = outer;
-      operand = tree_.add({.kind = NodeKind::Index, .type = pointee_of(type), .symbol = tree_[operand].symbol}, {operand, index});
+      operand = tree_.add({.kind = NodeKind::Index, .type = pointee_of(type), .symbol = tree_[operand].symbol},
+                          {operand, index});
     } else if (at(Dot) || at(Arrow)) {
       const TokenType op = peek();
       ++reader_.at;
       const NodeId member = parse_member(op == Arrow ? pointee_of(type) : type, Slot::Member);
-      const Node access{.kind = NodeKind::Member, .op = op, .text = name_of(op), .type = tree_[member].type, .symbol = tree_[member].symbol};
+      const Node access{.kind = NodeKind::Member,
+                        .op = op,
+                        .text = name_of(op),
+                        .type = tree_[member].type,
+                        .symbol = tree_[member].symbol};
       operand = tree_.add(access, {operand, member});
     } else if (at(Increment) || at(Decrement)) {
       const TokenType op = peek();
@@ -336,7 +364,8 @@ NodeId Grammar::parse_member(CType record, Slot slot) {
   }
   Node member{.kind = NodeKind::Name, .text = text_at(reader_.at)};
   scope().list_members(mode_ == Mode::Declarations ? CType{} : record, members_);
-  const auto found = std::ranges::find(members_.list, token().word, [](const SymbolRef& symbol) { return symbol->name; });
+  const auto found =
+      std::ranges::find(members_.list, token().word, [](const SymbolRef& symbol) { return symbol->name; });
   if (found != members_.list.end()) member.symbol = *found;
   if (member.symbol.role() == Role::Member) member.type = member.symbol->type;
   set_role(reader_.at++, member.symbol ? member.symbol.role() : Role::Member);

@@ -62,8 +62,9 @@ void Grammar::run(Source source, bool save_checkpoints) {
     item_limit_ = reader_.at + kLongestItem;
     parse_item_or_recover();
     if (save_checkpoints && !stopped_ && horizon_ <= reader_.limit) {
-      checkpoints_.push_back({state_, reader_.at, std::max(horizon_, reader_.at), static_cast<uint32_t>(symbols_.size()),
-                              static_cast<uint32_t>(frames_.size()), static_cast<uint32_t>(conditionals_.size())});
+      checkpoints_.push_back({state_, reader_.at, std::max(horizon_, reader_.at),
+                              static_cast<uint32_t>(symbols_.size()), static_cast<uint32_t>(frames_.size()),
+                              static_cast<uint32_t>(conditionals_.size())});
     }
   }
 }

@@ -236,6 +236,8 @@ class Grammar {
   NodeId parse_binary(int lowest_precedence);
   NodeId parse_unary();
   NodeId parse_parenthesized();
+  NodeId parse_compound_literal(NodeId type_name);
+  NodeId parse_generic_selection();
   NodeId parse_primary();
   NodeId parse_name();
   NodeId parse_postfix(NodeId operand);

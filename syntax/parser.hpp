@@ -51,7 +51,7 @@ struct Declarations {
 Declarations read_declarations(Source source, Surroundings* surroundings = nullptr);
 
 struct Annotations {
-  std::vector<Role> roles;          // One a token.
+  std::vector<Role> roles;           // One a token.
   std::vector<uint32_t> undeclared;  // Indices of tokens.
   std::vector<OutlineRow> outline;
 };

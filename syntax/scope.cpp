@@ -46,7 +46,9 @@ Binding Scope::find(WordId name) const {
     ++walked;
   }
   if (surroundings != nullptr) merge(binding, surroundings->find_included(name, include_count));
-  const auto is_settled = [&] { return binding[kTags] ? binding[kTags]->defined : binding[kOrdinary] || binding[kMacros]; };
+  const auto is_settled = [&] {
+    return binding[kTags] ? binding[kTags]->defined : binding[kOrdinary] || binding[kMacros];
+  };
   if (is_settled()) return binding;
   if (below != nullptr) {
     Binding later = find_in(*below, name, Origin::Below);
@@ -64,7 +66,10 @@ SymbolRef Scope::find_meaning(WordId name) const {
   const SymbolRef& ordinary = binding[kOrdinary];
   const SymbolRef& macro = binding[kMacros];
   // A macro in a header often stands in an #if branch that a declaration in this file does without.
-  const bool is_nearer = ordinary && (ordinary.origin == Origin::Local || !macro || ordinary.origin < macro.origin);
+  // The system's headers wrap `printf` in a macro for some builds only.
+  const bool is_wrapped =
+      ordinary.role() == Role::Function && macro.origin == Origin::System && macro.table != ordinary.table;
+  const bool is_nearer = ordinary && (!macro || ordinary.origin < macro.origin || is_wrapped);
   return likeliest(is_nearer ? ordinary : macro);
 }
 

@@ -90,7 +90,7 @@ bool Grammar::names_type(const SymbolRef& symbol) const {
 
 bool Grammar::starts_declaration() {
   const TokenType first = peek();
-  if (first == LeftBracket) return ahead(1).type == LeftBracket;
+  if (first == LeftBracket) return ahead(1).type == LeftBracket || ahead(1).type == End;
   if (first != Identifier) return is_specifier_keyword(first) || first == StaticAssert || first == OldStaticAssert;
   const Extension extension = extension_of(token().word);
   if (extension == Extension::Asm || extension == Extension::Alignof) return false;
@@ -134,8 +134,8 @@ bool Grammar::starts_type_name(uint32_t distance) {
   if (symbol && symbol.role() != Role::Macro && symbol.origin != Origin::Elsewhere) return false;
   uint32_t end = distance + 1;
   if (is_specifier_keyword(ahead(end).type)) return true;
-  if (ahead(end).type == Identifier && extension_of(ahead(end).word) == Extension::None && ahead(end + 1).type != LeftParen &&
-      ahead(end + 1).type != String) {
+  if (ahead(end).type == Identifier && extension_of(ahead(end).word) == Extension::None &&
+      ahead(end + 1).type != LeftParen && ahead(end + 1).type != String) {
     return true;  // `(__force u32)`
   }
   while (ahead(end).type == Star && end < distance + 4) ++end;
@@ -194,7 +194,8 @@ bool Grammar::parse_specifiers(Specifiers& specifiers) {
     const TokenType type = peek();
     if (type == End) {
       const bool is_arithmetic = specifiers.type.base >= Base::Char && specifiers.type.base <= Base::LongDouble;
-      if (specifiers.any && mark(specifiers.has_type ? Slot::Declarator : Slot::Specifier)) context_.operand = specifiers.type;
+      if (specifiers.any && mark(specifiers.has_type ? Slot::Declarator : Slot::Specifier))
+        context_.operand = specifiers.type;
       allow(qualifier_keywords());
       if (!specifiers.has_type || specifiers.type_guessed) allow(type_keywords());
       if (is_arithmetic) allow(arithmetic_keywords());
@@ -258,7 +259,11 @@ bool Grammar::parse_specifier_name(Specifiers& specifiers) {
   if (next.type == Identifier) {  // `int API open` or `int flags UNUSED`
     const bool next_is_macro = is_decoration(1) || looks_like_macro(next.text(reader_.source.text));
     more_follows = !specifiers.has_type || is_type || !next_is_macro || (is_macro && !is_decoration(1));
-    if (specifiers.type_guessed && !specifiers.any) more_follows = true;
+    // In `__IO u32 ODR` and `API handle WINAPI open` the first name was no type after all.
+    more_follows |=
+        specifiers.type_guessed && (looks_like_type(name) || ahead(2).type == Identifier ||
+                                    (text_at(specifiers.name_token).starts_with("__") && !is_decoration(1) &&
+                                     !next.text(reader_.source.text).starts_with("__")));
   }
   if (next.type == LeftParen && !is_type) {
     const Token& after = ahead(distance_past_parentheses(1));
@@ -307,7 +312,8 @@ bool Grammar::parse_tagged_type(Specifiers& specifiers) {
   const Base base = keyword == Struct ? Base::Struct : keyword == Union ? Base::Union : Base::Enum;
   if (mark(Slot::Tag)) context_.operand = {.base = base};
   skip_decorations(false);
-  if (peek() == Identifier && ahead(1).type == Identifier && ahead(2).type == LeftBrace) skip_token();  // `PACKED frame {`
+  if (peek() == Identifier && ahead(1).type == Identifier && ahead(2).type == LeftBrace)
+    skip_token();  // `PACKED frame {`
   if (specifiers.type_guessed) set_role(specifiers.name_token, Role::Macro);
   specifiers.name_token = kNone;
   if (at(Identifier)) {
@@ -329,8 +335,10 @@ bool Grammar::parse_tagged_type(Specifiers& specifiers) {
     if (specifiers.name_token == kNone) fail();
     return true;
   }
-  note(spell_type(specifiers.type, {.base_name = specifiers.name_token == kNone ? "" : text_at(specifiers.name_token)}));
-  const Frame body{.kind = keyword == Enum ? FrameKind::Enum : FrameKind::Record, .type = specifiers.type, .specifiers = specifiers};
+  note(
+      spell_type(specifiers.type, {.base_name = specifiers.name_token == kNone ? "" : text_at(specifiers.name_token)}));
+  const Frame body{
+      .kind = keyword == Enum ? FrameKind::Enum : FrameKind::Record, .type = specifiers.type, .specifiers = specifiers};
   if (specifiers.place == Place::Item || specifiers.place == Place::Member) {
     push_frame(body);
     return false;
@@ -361,7 +369,9 @@ NodeId Grammar::parse_type_name() {
   parse_specifiers(specifiers);
   if (specifiers.any) parse_declarator(specifiers, declarator);
   if (!specifiers.any) fail();
-  return tree_.add({.kind = NodeKind::TypeName, .text = text_between(first, reader_.at), .type = type_declared(specifiers, declarator)});
+  return tree_.add({.kind = NodeKind::TypeName,
+                    .text = text_between(first, reader_.at),
+                    .type = type_declared(specifiers, declarator)});
 }
 
 }  // namespace foresee

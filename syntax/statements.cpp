@@ -38,7 +38,8 @@ void Grammar::allow_item_starts() {
   // An indented line outside any function is the middle of one whose head is out of sight.
   const bool adrift = reader_.at > 0 && reader_.source.tokens[reader_.at - 1].layout.indent > 0;
   if (at_file_scope && !adrift) return stop();
-  for (const TokenType type : {If, While, Do, For, Switch, Case, Default, Goto, Return, Break, Continue, LeftBrace}) at(type);
+  for (const TokenType type : {If, While, Do, For, Switch, Case, Default, Goto, Return, Break, Continue, LeftBrace})
+    at(type);
   if (at_file_scope) at(RightBrace);
   parse_unary();
 }
@@ -77,7 +78,9 @@ bool Grammar::settle_statement() {
 void Grammar::parse_closing_brace() {
   // A brace in the first column ends the function, whatever was left open inside it.
   const bool in_first_column = token().layout.starts_line && token().layout.indent == 0;
-  const auto is_left_open = [&] { return in_first_column && frame().depth > 1 && frame().indent > 0 && !frame().nested; };
+  const auto is_left_open = [&] {
+    return in_first_column && frame().depth > 1 && frame().indent > 0 && !frame().nested;
+  };
   while (is_statement_head(frame().kind) || is_left_open()) pop_frame();
   ++reader_.at;
   state_.recovering = false;
@@ -86,7 +89,12 @@ void Grammar::parse_closing_brace() {
   const SymbolIndex members = state_.members;
   pop_frame();
   if (closed.kind == FrameKind::Record || closed.kind == FrameKind::Enum) {
-    const Symbol tag{.name = closed.type.name, .type = closed.type, .last_child = members, .role = Role::Tag, .bound = true, .defined = true};
+    const Symbol tag{.name = closed.type.name,
+                     .type = closed.type,
+                     .last_child = members,
+                     .role = Role::Tag,
+                     .bound = true,
+                     .defined = true};
     declare(tag, closed.specifiers.name_token);
     if (!closed.nested) parse_declaration(closed.specifiers);
   } else if (closed.kind != FrameKind::Initializer) {
@@ -276,7 +284,8 @@ void Grammar::parse_expression_statement() {
     for (const TokenType type : {Identifier, LeftBrace, RightBrace, If, For, Return, Case, Break}) at(type);
     Specifiers specifiers;
     parse_specifiers(specifiers);
-  } else if (may_be_macro && peek() != Semicolon && peek() != End && (is_call || token().layout.gap == Gap::Line || peek() == LeftBrace)) {
+  } else if (may_be_macro && peek() != Semicolon && peek() != End &&
+             (is_call || token().layout.gap == Gap::Line || peek() == LeftBrace)) {
     if (peek() == LeftBrace && frame().kind != FrameKind::File) return push_frame({.kind = FrameKind::Loop});
     state_.statement_done = true;
     return;

@@ -7,10 +7,26 @@
 namespace foresee {
 
 std::string spell_type(CType type, const TypeWords& words) {
-  static constexpr std::array<std::string_view, 20> kBaseNames = {
-      "",      "void",         "bool",        "char", "unsigned char", "short",     "unsigned short",
-      "int",   "unsigned int", "long",        "unsigned long",         "long long", "unsigned long long",
-      "float", "double",       "long double", "",     "struct ",       "union ",    "enum "};
+  static constexpr std::array<std::string_view, 20> kBaseNames = {"",
+                                                                  "void",
+                                                                  "bool",
+                                                                  "char",
+                                                                  "unsigned char",
+                                                                  "short",
+                                                                  "unsigned short",
+                                                                  "int",
+                                                                  "unsigned int",
+                                                                  "long",
+                                                                  "unsigned long",
+                                                                  "long long",
+                                                                  "unsigned long long",
+                                                                  "float",
+                                                                  "double",
+                                                                  "long double",
+                                                                  "",
+                                                                  "struct ",
+                                                                  "union ",
+                                                                  "enum "};
   const bool is_named = type.base >= Base::Typedef;
   if (type.base == Base::Unknown || (type.base == Base::Typedef && words.base_name.empty())) return {};
 

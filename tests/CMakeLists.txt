@@ -14,3 +14,18 @@ endfunction()
 
 add_room_test(lexer foresee_lexer)
 add_room_test(server foresee_server nlohmann_json::nlohmann_json spdlog::spdlog)
+add_room_test(syntax foresee_syntax)
+add_room_test(project foresee_project)
+add_room_test(features foresee_features)
+add_subdirectory(fuzz)
+
+if(NOT FORESEE_NETWORK)
+  return()
+endif()
+find_package(Torch REQUIRED)
+add_room_test(model foresee_model torch)
+add_room_test(engine foresee_engine)
+
+add_room_test(cli foresee_server nlohmann_json::nlohmann_json)
+add_dependencies(cli_test foresee_cli)
+target_compile_definitions(cli_test PRIVATE FORESEE_PROGRAM="$<TARGET_FILE:foresee_cli>")

@@ -94,7 +94,7 @@ TEST(Lexer, KnowsWhatRunsTogether) {
 }
 
 TEST(Lexer, ResumingEqualsStartingOver) {
-  const std::vector<std::string> pieces = {"a", "1", "'", "\"", ".",  "\\", "\n", "\r", " ",       "/",   "*",
+  const std::vector<std::string> pieces = {"a", "1", "'", "\"", ".", "\\", "\n", "\r", " ",       "/",   "*",
                                            "#", "<", ">", "%",  ":", "e",  "+",  "u8", "include", "\\\n"};
   std::mt19937 random(1);
   for (int round = 0; round < 20000; ++round) {

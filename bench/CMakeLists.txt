@@ -1,0 +1,2 @@
+add_executable(engine_bench EXCLUDE_FROM_ALL engine_bench.cpp)
+target_link_libraries(engine_bench PRIVATE foresee_engine absl::str_format)

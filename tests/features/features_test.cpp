@@ -1,0 +1,152 @@
+#include <gmock/gmock.h>
+
+#include <cstring>
+
+#include "features/lessons.hpp"
+#include "project/corpus.hpp"
+#include "project/walker.hpp"
+#include "tests/support/scratch.hpp"
+
+namespace foresee {
+namespace {
+
+using testing::Contains;
+using testing::Not;
+using testing::UnorderedElementsAre;
+
+template <typename Input>
+std::string bytes_of(const Input& input) {
+  return {reinterpret_cast<const char*>(&input), sizeof input};
+}
+
+class Features : public testing::Test {
+ protected:
+  std::shared_ptr<const Index> index() const { return index_near(open_codebase(folder_.path(), {}), ""); }
+
+  // Of a snippet that is main.c, where $0 marks the cursor.
+  std::vector<std::string> candidates_at(const std::string& snippet, TokenType type = TokenType::Identifier) {
+    const size_t cursor = snippet.find("$0");
+    Buffer buffer(index(), folder_.path("main.c"));
+    buffer.set_text(snippet.substr(0, cursor));
+    buffer.seek(buffer.all_tokens().size());
+    const TextBelow below(snippet.substr(cursor + 2));
+    position_.parse(buffer, &below, buffer.text_end().layout.starts_line);
+    position_.gather();
+    std::vector<std::string> texts;
+    for (const Candidate* candidate : candidates_.nominate(position_, type, spacing_before(buffer, buffer.cursor())))
+      texts.emplace_back(candidate->text);
+    return texts;
+  }
+
+  ScratchFolder folder_;
+  CommonWords common_;
+  Position position_{common_};
+  Candidates candidates_;
+};
+
+// Training has the whole file in the buffer and in the index. Serving has the text before the cursor, and here an
+// index that never saw the file. Any difference is drift, or a feature that sees the answer.
+TEST_F(Features, OfTrainingEqualThoseOfServing) {
+  const std::string text = sample_source(2, 6) + "#define ONCE(x) x + 1\nint only_here = ONCE(2);\n";
+  folder_.write("a.c", sample_source(1, 8));
+  folder_.write("z.c", sample_source(3, 8));
+  const std::shared_ptr<const Index> without_file = index();
+  Buffer whole(index_near(open_codebase((folder_.write("main.c", text), folder_.path()), {}), ""),
+               folder_.path("main.c"));
+  whole.set_text(text);
+  const std::span<const Token> tokens = whole.all_tokens();
+  const size_t first = tokens.size() - kWindowTokens;
+  std::mt19937_64 random(0);
+  const Example example = ExampleMaker(common_, true).make(whole, nullptr, first, random);
+
+  auto ranked = example.ranked.begin();
+  for (size_t i = 0; i < kWindowTokens; ++i) {
+    const Token& token = tokens[first + i];
+    Buffer cut(without_file, folder_.path("main.c"));
+    cut.set_text(text.substr(0, token.byte_offset));
+    cut.seek(first + i);
+    const Spacing spacing = spacing_before(cut, first + i);
+    position_.parse(cut, nullptr, false);
+    position_.gather();
+    ASSERT_EQ(bytes_of(position_.gap_input()), bytes_of(example.gap_inputs[i])) << i;
+    position_.parse(cut, nullptr, spacing.layout.starts_line);
+    position_.gather();
+    ASSERT_EQ(bytes_of(position_.type_input(spacing.layout)), bytes_of(example.type_inputs[i])) << i;
+    if (ranked == example.ranked.end() || std::cmp_not_equal(ranked->position, i)) continue;
+    const auto nominated = candidates_.nominate(position_, token.type, spacing);
+    std::set<std::string> served;
+    for (const Candidate* candidate : nominated) served.insert(bytes_of(candidates_.input_of(*candidate).features));
+    for (uint32_t number = 0; number < ranked->candidate_count; ++number) {
+      ASSERT_TRUE(served.contains(bytes_of(example.candidates[ranked->first_candidate + number].features))) << i;
+    }
+    ++ranked;
+  }
+  EXPECT_EQ(ranked, example.ranked.end());
+}
+
+TEST_F(Features, FromACorpusEqualThoseFromItsFolder) {
+  for (unsigned seed = 0; seed < 4; ++seed) folder_.write(std::to_string(seed) + ".c", sample_source(seed, 10));
+  const std::vector<Codebase> codebases = {open_codebase(folder_.path(), {})};
+  write_corpus(codebases, folder_.path("all.corpus"));
+  const Syllabus from_folder(codebases, 1);
+  const Syllabus from_corpus(read_corpus(folder_.path("all.corpus")), 1);
+  Sampler first(from_folder, common_, {.seed = 3});
+  Sampler second(from_corpus, common_, {.seed = 3});
+  for (int round = 0; round < 30; ++round) {
+    const auto features_of = [](const Example& example) {
+      std::string bytes;
+      for (const TypeInput& input : example.type_inputs) bytes += bytes_of(input);
+      for (const CandidateInput& input : example.candidates) bytes += bytes_of(input.features);
+      return bytes;
+    };
+    ASSERT_TRUE(features_of(first.next()) == features_of(second.next()));
+  }
+}
+
+TEST_F(Features, OfferOnlyMembersOfAKnownStruct) {
+  EXPECT_THAT(candidates_at("struct a { int x, y; }; struct b { int z; } *q; int f(struct a *p) { return q->z + p->$0"),
+              UnorderedElementsAre("x", "y"));
+}
+
+TEST_F(Features, LeaveOutTheSavedCopy) {
+  folder_.write("main.c", "int f(void) { return stale_name; }");
+  folder_.write("other.c", "int g(void) { return fresh_name; }");
+  const std::vector<std::string> names = candidates_at("int f(void) { return $0");
+  EXPECT_THAT(names, Contains("fresh_name"));
+  EXPECT_THAT(names, Not(Contains("stale_name")));
+}
+
+TEST_F(Features, CoinWordsByAnalogy) {
+  EXPECT_THAT(candidates_at("void f(void) {\n  width = GET_WIDTH(box);\n  height = $0"), Contains("GET_HEIGHT"));
+  EXPECT_THAT(candidates_at("int a[] = { 0x08, 0x0c, 0x10, $0", TokenType::Number), Contains("0x14"));
+}
+
+TEST_F(Features, FindLabelsBelowTheCursor) {
+  EXPECT_THAT(candidates_at("void f(void) {\n  goto $0\n  work();\ncleanup:\n  return;\n}"), Contains("cleanup"));
+}
+
+TEST_F(Features, GiveNoWeightToCopiesGeneratedFilesAndTables) {
+  std::string table = "int t[] = {";
+  for (int i = 0; i < 100; ++i) table += std::to_string(i) + ",";
+  folder_.write("a.c", sample_source(1, 3));
+  folder_.write("b_copy.c", "/* Another licence. */" + sample_source(1, 3));
+  folder_.write("c_generated.c", "/* DO NOT EDIT */" + sample_source(2, 3));
+  folder_.write("d_table.c", table + "};");
+  EXPECT_THAT(Syllabus({open_codebase(folder_.path(), {})}, 1).weights(0),
+              testing::ElementsAre(testing::Gt(0), 0, 0, 0));
+}
+
+TEST_F(Features, KeepStringsOutOfWhatAModelStores) {
+  std::vector<Codebase> codebases;
+  for (const std::string name : {"a", "b", "c"}) {
+    folder_.write(name + "/main.c", "void f(void) { log_in(\"hunter2\", only_" + name + "); }");
+    codebases.push_back(open_codebase(folder_.path(name), {}));
+  }
+  const std::string spellings = CommonWords::gather(codebases, 1).spellings();
+  EXPECT_THAT(spellings, testing::HasSubstr("log_in"));
+  EXPECT_THAT(spellings, Not(testing::ContainsRegex("hunter2|only_")));
+  EXPECT_EQ(parts_of(TokenType::String, "\"hunter2\""), parts_of(TokenType::String, "\"letmein\""));
+}
+
+}  // namespace
+}  // namespace foresee
