@@ -9,7 +9,6 @@ RUN packaging/tarball /tmp/foresee.tar.gz \
 
 FROM debian:12-slim
 # libc6-dev brings the system's headers. Debian replaces a version within a release, so none is pinned.
-# hadolint ignore=DL3008
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends curl libc6-dev \
     && rm -rf /var/lib/apt/lists/* \

@@ -13,6 +13,7 @@ dependencies:
   - re2c=4.4
   - cli11=2.7
   - cpp-httplib=0.43.2
+  - curl=8
   - gtest=1.18
   - indicators=2.3
   - libabseil=20260526

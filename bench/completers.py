@@ -147,19 +147,23 @@ class LanguageServer(Completer):
 
 
 class Clangd(LanguageServer):
-    """clangd with guessed include flags, the whole project indexed, and a buffer's headers parsed before it is asked."""
+    """clangd with guessed include flags, the project indexed, and a buffer's headers parsed before it is asked."""
 
     def __init__(self, project: Path, command: str) -> None:
         flags = ["cc", "-D_GNU_SOURCE", *sorted({f"-idirafter{h.parent}" for h in project.rglob("*.h")})]
-        units = [{"directory": str(project), "file": str(c), "arguments": [*flags, str(c)]} for c in project.rglob("*.c")]
+        units = [
+            {"directory": str(project), "file": str(c), "arguments": [*flags, str(c)]} for c in project.rglob("*.c")
+        ]
         (project / "compile_commands.json").write_text(json.dumps(units))
         super().__init__(command)
         self.open_uri: str | None = None
         self.parsed_head: tuple[Path, int] | None = None
         abilities = {"window": {"workDoneProgress": True}, "offsetEncoding": ["utf-8"]}
-        self.abilities = self.ask("initialize", {"rootUri": project.as_uri(), "capabilities": abilities})["capabilities"]
+        self.abilities = self.ask("initialize", {"rootUri": project.as_uri(), "capabilities": abilities})[
+            "capabilities"
+        ]
         self.tell("initialized", {})
-        self.prepare(Buffer(Path(units[0]["file"]), "", ""))
+        self.prepare(Buffer(Path(str(units[0]["file"])), "", ""))
         while not self.indexed:
             self._read()
 
@@ -188,7 +192,10 @@ class Clangd(LanguageServer):
         version = self.serial
         while True:
             message = self._read()
-            if message.get("method") == "textDocument/publishDiagnostics" and message["params"].get("version") == version:
+            if (
+                message.get("method") == "textDocument/publishDiagnostics"
+                and message["params"].get("version") == version
+            ):
                 return
 
     def complete(self, buffer: Buffer, partial: bool) -> dict:

@@ -3,12 +3,14 @@
 import re
 from typing import NamedTuple
 
-KEYWORDS = frozenset("""
+KEYWORDS = frozenset(
+    """
     alignas alignof asm auto bool break case char const constexpr continue default do double else enum extern
     false float for goto if inline int long nullptr register restrict return short signed sizeof static
     static_assert struct switch thread_local true typedef typeof typeof_unqual union unsigned void volatile while
     _Alignas _Alignof _Atomic _BitInt _Bool _Complex _Decimal128 _Decimal32 _Decimal64 _Generic _Imaginary
-    _Noreturn _Static_assert _Thread_local""".split())
+    _Noreturn _Static_assert _Thread_local""".split()
+)
 DIRECTIVES = """define elifdef elifndef elif else embed endif error ifdef ifndef if include_next include line pragma
     undef warning""".split()
 OPERATORS = """... <<= >>= -> ++ -- << >> <= >= == != && || *= /= %= += -= &= ^= |= ##
@@ -16,13 +18,13 @@ OPERATORS = """... <<= >>= -> ++ -- << >> <= >= == != && || *= /= %= += -= &= ^=
 
 _TOKEN = re.compile(
     r"""(?P<skip>/\*.*?(?:\*/|\Z)|//(?:\\\r?\n|[^\n])*|\\\r?\n|\s)"""
-    r"""|(?P<directive>\#[ \t]*(?:%s)\b)"""
+    rf"""|(?P<directive>\#[ \t]*(?:{"|".join(DIRECTIVES)})\b)"""
     r"""|(?P<string>(?:u8|[uUL])?"(?:\\\r\n|\\.|[^"\\\n])*"?)"""
     r"""|(?P<char>(?:u8|[uUL])?'(?:\\.|[^'\\\n])*'?)"""
     r"""|(?P<num>\.?\d(?:[eEpP][+-]|'\w|[\w.])*)"""
     r"""|(?P<ident>[\w$]+)"""
-    r"""|(?P<operator>%s)"""
-    r"""|(?P<other>.)""" % ("|".join(DIRECTIVES), "|".join(map(re.escape, OPERATORS))),
+    rf"""|(?P<operator>{"|".join(map(re.escape, OPERATORS))})"""
+    r"""|(?P<other>.)""",
     re.S,
 )
 _HEADER_NAME = re.compile(r"<[^>\n]*>")

@@ -35,7 +35,10 @@ def time_routes(project: Path, file: Path) -> None:
     with Daemon(project) as daemon:
         wait_until(lambda: not daemon.indexing())
         for route, body in bodies.items():
-            print(f"key, {route}:", spread([1000 * seconds_of(daemon.ask, route, body(text[:at])) for at in cursors_in(text)]))
+            print(
+                f"key, {route}:",
+                spread([1000 * seconds_of(daemon.ask, route, body(text[:at])) for at in cursors_in(text)]),
+            )
         for source in (text, (text * 100)[:1_000_000]):
             print(f"/lex, {len(source) // 1000} kB: {1000 * seconds_of(daemon.ask, '/lex', source):.0f} ms")
 
@@ -66,7 +69,10 @@ def time_language_server(project: Path, file: Path) -> None:
 
 def time_first_answer(project: Path, long_file: Path, clangd: str) -> None:
     buffer = completers.Buffer(project / "long.c", long_file.read_text(errors="replace"), "")
-    for name, peer in (("foresee", partial(completers.Foresee, project, f"{PROGRAM} serve")), ("clangd", partial(completers.Clangd, project, clangd))):
+    for name, peer in (
+        ("foresee", partial(completers.Foresee, project, f"{PROGRAM} serve")),
+        ("clangd", partial(completers.Clangd, project, clangd)),
+    ):
         completer = peer()
         seconds = seconds_of(completer.prepare, buffer) + seconds_of(completer.complete, buffer, True)
         print(f"first answer at the end of 25,000 lines, {name}: {1000 * seconds:.0f} ms")
@@ -75,10 +81,17 @@ def time_first_answer(project: Path, long_file: Path, clangd: str) -> None:
 
 def time_commands(project: Path, files: list[Path], scratch: Path) -> None:
     commands: list[list[str | Path]] = [[name, file] for name in ("lex", "parse", "complete") for file in files]
-    commands += [["complete", files[0], "--project", project], ["corpus", project, "--out", scratch / "a.corpus"], ["eval", project]]
+    commands += [
+        ["complete", files[0], "--project", project],
+        ["corpus", project, "--out", scratch / "a.corpus"],
+        ["eval", project],
+    ]
     for command in commands:
         seconds = seconds_of(partial(subprocess.run, [PROGRAM, *command], stdout=subprocess.DEVNULL, check=True))
-        words = [f"{part.stat().st_size // 1000} kB" if part in files and isinstance(part, Path) else Path(part).name for part in command]
+        words = [
+            f"{part.stat().st_size // 1000} kB" if part in files and isinstance(part, Path) else Path(part).name
+            for part in command
+        ]
         print(f"{' '.join(words)}: {seconds:.2f} s")
 
 

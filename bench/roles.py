@@ -12,8 +12,18 @@ import completers
 from daemon import Daemon, wait_until
 
 # clangd gives a typedef of a struct the struct's kind, so the word before the name tells a tag from a type.
-ROLES = {"variable": "variable", "parameter": "parameter", "function": "function", "property": "member", "enumMember": "constant",
-         "macro": "macro", "label": "label", "type": "type", "class": "type", "enum": "type"}  # fmt: skip
+ROLES = {
+    "variable": "variable",
+    "parameter": "parameter",
+    "function": "function",
+    "property": "member",
+    "enumMember": "constant",
+    "macro": "macro",
+    "label": "label",
+    "type": "type",
+    "class": "type",
+    "enum": "type",
+}
 
 
 def clangd_roles(clangd: completers.Clangd, file: Path, text: str) -> Iterator[tuple[tuple[int, int], str]]:

@@ -26,7 +26,11 @@ import cases
 import completers
 from ctokens import lex
 
-PEERS: dict[str, Callable[[Path, str], completers.Completer]] = {"foresee": completers.Foresee, "clangd": completers.Clangd, "words": completers.RecentWords}
+PEERS: dict[str, Callable[[Path, str], completers.Completer]] = {
+    "foresee": completers.Foresee,
+    "clangd": completers.Clangd,
+    "words": completers.RecentWords,
+}
 
 
 def ask(completer: completers.Completer, buffer: completers.Buffer, partial: bool, times: list[float]) -> dict:
@@ -83,7 +87,9 @@ def score_typing(completer: completers.Completer, spots: list[tuple[cases.Source
         while at < end:
             in_literal = any(t.start < at < t.end for t in literals)
             answer = ask(completer, buffer_at(source, at, end, below), True, [] if in_literal else timed)
-            offers = [s["text"][len(s["typed"]) :] for s in answer["suggestions"][:1] if s["text"].startswith(s["typed"])]
+            offers = [
+                s["text"][len(s["typed"]) :] for s in answer["suggestions"][:1] if s["text"].startswith(s["typed"])
+            ]
             if answer["line"]:
                 offers.append(answer["line"]["ghost"])
             at += max([1, *(len(o) for o in offers if source.text.startswith(o, at, end))])
@@ -128,7 +134,9 @@ def main() -> None:
     rows = []
     for project in options.projects:
         rows.append(score_project(project, options))
-        print(json.dumps({"project": project.resolve().name} | {k: round(v, 2) for k, v in rows[-1].items()}), flush=True)
+        print(
+            json.dumps({"project": project.resolve().name} | {k: round(v, 2) for k, v in rows[-1].items()}), flush=True
+        )
     figures = [k for k in rows[0] if all(k in row for row in rows)]
     print(json.dumps({"project": "mean"} | {k: round(statistics.fmean(r[k] for r in rows), 2) for k in figures}))
 

@@ -93,9 +93,6 @@ void FileJudge::judge_parse(size_t index) {
   if (token.type != TokenType::Identifier || (before != TokenType::Dot && before != TokenType::Arrow)) return;
   add("struct_resolved", position.members().found);
   if (position.members().found) add("member_held", static_cast<bool>(position.symbol_of(token.word)));
-  if (getenv("X_DEBUG") && !position.symbol_of(token.word))
-    fprintf(stderr, "%s %s\n", position.members().found ? "NOTHELD" : "UNRES",
-            std::string(std::string_view(file_.text).substr(token.byte_offset - 50, 50 + token.length)).c_str());
 }
 
 void FileJudge::judge_name(size_t index, bool is_first) {

@@ -80,7 +80,9 @@ const Header* Catalog::include(std::string_view name, std::string_view from_path
     if (!file) return nullptr;
     const auto [entry, is_new] = headers_.try_emplace(file->path);
     if (is_new) {
-      entry->second = {*file, is_system(file->path), cache_->get(*file, *codebase_.storage)};
+      const auto namesakes = by_file_name_.find(file_name_of(file->path));
+      entry->second = {*file, is_system(file->path), namesakes != by_file_name_.end() && namesakes->second.size() > 1,
+                       cache_->get(*file, *codebase_.storage)};
       unlinked.push_back(&entry->second);
     }
     return &entry->second;

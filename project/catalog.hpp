@@ -33,6 +33,7 @@ class DeclarationCache {
 struct Header {
   SourceFile file;
   bool is_system = false;
+  bool has_namesakes = false;  // Other files of the project have its name.
   std::shared_ptr<const Declarations> declarations;
   std::vector<const Header*> includes;  // One for each of the declarations'; null where it leads nowhere.
 };

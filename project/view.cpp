@@ -39,8 +39,21 @@ void ProjectView::include(uint32_t ordinal, std::string_view header) {
     Origin origin = reached == root ? Origin::Header : Origin::IndirectHeader;
     if (stem_of(reached->file.path) == stem_of(path_)) origin = Origin::OwnHeader;
     import(*reached, ordinal, reached->is_system ? Origin::System : origin);
-    queue.insert(queue.end(), reached->includes.begin(), reached->includes.end());
+    for (size_t i = 0; i < reached->includes.size(); ++i) queue.push_back(included_by(*reached, i));
   }
+}
+
+// Where each platform has a folder with its own "io.h", a shared header means the one of the buffer's platform.
+const Header* ProjectView::included_by(const Header& header, size_t number) const {
+  const Header* const usual = header.includes[number];
+  if (usual == nullptr || usual->is_system || !usual->has_namesakes ||
+      folder_of(usual->file.path) == folder_of(header.file.path))
+    return usual;
+  const Header* const near = index_->catalog->include(header.declarations->includes[number], path_);
+  return near != nullptr && near != &header &&
+                 shared_depth(near->file.path, path_) > shared_depth(usual->file.path, path_)
+             ? near
+             : usual;
 }
 
 void ProjectView::import(const Header& header, uint32_t ordinal, Origin origin) {

@@ -56,6 +56,7 @@ class ProjectView : public Surroundings {
     size_t first_change;
   };
 
+  const Header* included_by(const Header& header, size_t number) const;
   void import(const Header& header, uint32_t ordinal, Origin origin);
   void forget_includes_from(uint32_t ordinal);
   SymbolRef symbol_of(Import import) const;

@@ -28,6 +28,11 @@ std::string rebased_rules(std::string_view rules, std::string_view folder) {
   return rebased;
 }
 
+bool has_blanket_rule(std::string_view rules) {
+  const std::vector<std::string_view> lines = absl::StrSplit(rules, absl::ByAnyChar("\r\n"));
+  return std::ranges::find(lines, "/*") != lines.end();
+}
+
 }  // namespace
 
 bool is_source_name(std::string_view name) { return name.ends_with(".c") || name.ends_with(".h"); }
@@ -63,12 +68,23 @@ bool Walker::is_ignored(const std::string& path) const {
 }
 
 void Walker::scan(const std::string& folder, bool deeply, const OnFolder& on_folder) {
-  if (folder == root_ && deeply) {
-    folders_.clear();
-    open_repository();
-  } else if (!knows(folder)) {
+  if (folder != root_ || !deeply) {
+    if (knows(folder)) walk(folder, deeply, on_folder);
     return;
   }
+  const auto walk_all = [&](const char* first_rule) {
+    folders_.clear();
+    open_repository();
+    git_ignore_add_rule(repository_, first_rule);
+    walk(root_, true, on_folder);
+  };
+  walk_all("");
+  // Debian's source trees end their .gitignore with `/*`, for the sake of the packaging's own repository.
+  const bool is_empty = std::ranges::all_of(folders_, [](const auto& entry) { return entry.second.files.empty(); });
+  if (is_empty && checkout_ == root_ && has_blanket_rule(disk_storage()->read(root_ + "/.gitignore"))) walk_all("!/*");
+}
+
+void Walker::walk(const std::string& folder, bool deeply, const OnFolder& on_folder) {
   for (std::vector<std::string> pending = {folder}; !pending.empty();) {
     const std::string next = std::move(pending.back());
     pending.pop_back();

@@ -42,6 +42,7 @@ class Walker {
     std::string rules;  // Its .foreseeignore, with each pattern made relative to the checkout.
   };
 
+  void walk(const std::string& folder, bool deeply, const OnFolder& on_folder);
   Listing list(const std::string& folder);
   void forget(const std::string& folder);
   void open_repository();

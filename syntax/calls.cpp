@@ -1,9 +1,6 @@
 // Calls of functions and macros: what each argument should be, and what the call gives.
-#include <absl/strings/ascii.h>
-
 #include <algorithm>
 
-#include "lexer/lexer.hpp"
 #include "syntax/grammar.hpp"
 
 namespace foresee {
@@ -133,39 +130,6 @@ NodeId Grammar::parse_argument(Want want, CType type_before, bool is_macro) {
     allow(TypeSet().set(index_of(Identifier)).set(index_of(Number)).set(index_of(LeftParen)));
   }
   return argument;
-}
-
-// Parses a macro's body, with the arguments put in, for its type and its value.
-NodeId Grammar::expand(const SymbolRef& macro, std::span<const std::string_view> arguments) {
-  constexpr size_t kMostExpansions = 48;
-  constexpr size_t kLongestExpansion = 2048;
-  if (failed_ || stopped_ || expansions_.size() >= kMostExpansions || macro.extra().empty()) return kNoNode;
-  const std::string body = "(" + without_splices(macro.extra()) + "\n)";
-  Expansion& expansion = expansions_.emplace_back();
-  for (const Token& token : lex(body)) {
-    std::string_view text = token.text(body);
-    auto number = static_cast<size_t>(macro->value);
-    for (SymbolRef parameter = macro.last_child(); parameter; parameter = parameter.previous()) {
-      if (--number < arguments.size() && parameter->name == token.word) text = arguments[number];
-    }
-    if (expansion.text.size() + text.size() > kLongestExpansion) return kNoNode;
-    expansion.text.append(token.word == macro->name ? "__itself" : text).append(" ");
-  }
-  expansion.tokens = lex(expansion.text);
-
-  const Reader outer = std::exchange(reader_, {.source = {expansion.text, expansion.tokens},
-                                               .limit = static_cast<uint32_t>(expansion.tokens.size()),
-                                               .in_expansion = true});
-  const State state = state_;
-  const uint32_t item_limit = std::exchange(item_limit_, kLongestItem);
-  const bool guessed = guessed_;
-  const NodeId root = parse_unary();
-  const bool parsed = !std::exchange(failed_, false);
-  guessed_ = guessed;
-  item_limit_ = item_limit;
-  state_ = state;
-  reader_ = outer;
-  return parsed ? root : kNoNode;
 }
 
 }  // namespace foresee

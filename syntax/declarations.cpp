@@ -212,14 +212,15 @@ void Grammar::parse_member_declaration() {
   at(OldStaticAssert);
   if (eat(Semicolon)) return;
   if (peek() == Identifier && !is_decoration(0) && !names_type(scope().find_meaning(token().word))) {
-    // A macro alone on its line, as `PyObject_HEAD` is, declares members that we cannot see.
+    // A macro alone on its line, as `PyObject_HEAD` is, declares members, which may be out of sight.
     const uint32_t length = ahead(1).type == LeftParen ? distance_past_parentheses(1) : 1;
     const Token& after = ahead(length);
     if (after.type == Semicolon || after.type == Hash ||
         (after.layout.gap == Gap::Line && after.layout.indent <= item_indent_)) {
+      const uint32_t first = reader_.at;
       skip_token();
       if (length > 1) skip_brackets();
-      declare_declarator({.place = Place::Member}, {});
+      if (!declare_members_of_macro(text_between(first, reader_.at))) declare_declarator({.place = Place::Member}, {});
       return;
     }
   }
@@ -306,10 +307,9 @@ Want Grammar::parse_designators(CType type) {
 
 // What the next element of a list without designators initializes.
 Want Grammar::element_of(CType type) {
-  if (mode_ == Mode::Declarations) return {};
   const CType resolved = scope().resolve(type);
   if (resolved.outermost() == Derivation::Array) return {resolved.inner()};
-  scope().list_members(type, members_);
+  list_members(type);
   if (!resolved.is_record() || static_cast<size_t>(state_.element) >= members_.list.size()) return {};
   const SymbolRef member = members_.list[state_.element];
   const size_t left = members_.list.size() - state_.element - 1;

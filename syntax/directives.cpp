@@ -44,7 +44,7 @@ void Grammar::parse_directive(bool between_items) {
   bool is_dead = false;
   if (takes_header(directive)) {
     mark(Slot::Header);
-    if ((at(HeaderName) || at(String)) && directive != HashEmbed && !reader_.in_expansion) {
+    if ((at(HeaderName) || at(String)) && directive != HashEmbed && !reader_.in_expansion && !is_in_dead_branch()) {
       if (mode_ == Mode::Declarations) includes_.emplace_back(text_at(reader_.at));
       if (surroundings_ != nullptr) surroundings_->include(state_.include_count, text_at(reader_.at));
       ++state_.include_count;
@@ -59,6 +59,7 @@ void Grammar::parse_directive(bool between_items) {
   } else if (opens_conditional(directive) || starts_branch(directive)) {
     is_dead = !parse_branch(directive, between_items);
   } else if (directive == HashEndif && state_.conditional != kNone) {
+    if (is_in_dead_branch() && between_items) return_to(conditionals_[state_.conditional]);
     state_.conditional = conditionals_[state_.conditional].parent;
   }
   failed_ = false;
@@ -100,7 +101,7 @@ void Grammar::parse_define() {
     if (!expect(RightParen)) return;
   }
   if (!reader_.ends_at_cursor && is_name(reader_.source.tokens[name].word)) {
-    constexpr size_t kLongestBody = 400;
+    constexpr size_t kLongestBody = 2000;
     const std::string_view body = text_between(reader_.at, reader_.limit);
     Symbol macro = classify_macro_body(takes_arguments);
     macro.value = parameters;
@@ -109,7 +110,8 @@ void Grammar::parse_define() {
     macro.bound = true;
     macro.takes_arguments = takes_arguments;
     macro.variadic = variadic;
-    declare(macro, name, body.size() <= kLongestBody && macro.macro_kind != MacroKind::Statement ? body : "");
+    // A body with braces is a block of statements, which is never expanded.
+    declare(macro, name, body.size() <= kLongestBody && body.find('{') == std::string_view::npos ? body : "");
   }
   if (reader_.ends_at_cursor || !annotations_.roles.empty()) parse_macro_body(last_parameter);
 }
@@ -165,28 +167,37 @@ void Grammar::parse_macro_body(SymbolIndex last_parameter) {
   state_ = outer;
 }
 
+// Takes back the blocks that a branch has opened or closed, and all that a dead one has declared in them.
+void Grammar::return_to(const Conditional& conditional) {
+  if (nesting_ > 0 || (conditional.frame == state_.frame && !conditional.dead)) return;
+  state_.statement_done &= conditional.frame == state_.frame;
+  state_.frame = conditional.frame;
+  state_.locals = conditional.locals;
+  if (conditional.dead) state_.members = conditional.members;
+}
+
 // Starts a branch. Gives false if it is to be skipped.
 bool Grammar::parse_branch(TokenType directive, bool between_items) {
-  Conditional branch{state_.conditional, state_.frame, state_.locals, between_items};
+  Conditional branch{state_.conditional, state_.frame, state_.locals, state_.members, between_items};
   if (starts_branch(directive)) {
     if (state_.conditional == kNone) return true;
     branch = conditionals_[state_.conditional];
-    if (between_items && nesting_ == 0 && branch.frame != state_.frame) {
-      state_.frame = branch.frame;
-      state_.locals = branch.locals;
-      state_.statement_done = false;
-    }
+    if (between_items) return_to(branch);
   }
+  branch.locals = state_.locals;
+  branch.members = state_.members;
   test_uses_macros_ = false;
   const std::optional<bool> holds = directive == HashElse ? std::nullopt : parse_test(directive);
   // Inside an item only one branch makes sense.
-  const bool is_dead = branch.surely_taken || (holds == false && !test_uses_macros_);
+  const bool is_second_version = !between_items && starts_branch(directive) && !branch.dead;
+  branch.dead = branch.surely_taken || (holds == false && !test_uses_macros_) ||
+                (branch.parent != kNone && conditionals_[branch.parent].dead);
   branch.unlikely = branch.taken || holds == false || (branch.parent != kNone && conditionals_[branch.parent].unlikely);
   branch.taken |= holds == true;
-  branch.surely_taken |= (holds == true && !test_uses_macros_) || (!between_items && !is_dead);
+  branch.surely_taken |= holds == true && !test_uses_macros_;
   state_.conditional = static_cast<int32_t>(conditionals_.size());
   conditionals_.push_back(branch);
-  return !is_dead;
+  return !branch.dead && !is_second_version;
 }
 
 // A name that is not in sight may be defined by the build, so it makes a test neither true nor false.
@@ -221,16 +232,19 @@ NodeId Grammar::parse_defined() {
   return tree_.add(test);
 }
 
-// Moves to the directive that ends this branch. If the cursor comes first, the branch is read like any other.
+// Moves to the directive that ends this branch. If that is far off, or the cursor comes first, the branch is read
+// after all: looking a long way ahead would void every checkpoint in it.
 void Grammar::skip_branch() {
+  constexpr uint32_t kFarthest = 256;
+  const uint32_t limit = mode_ == Mode::Cursor ? std::min(reader_.limit, reader_.at + kFarthest) : reader_.limit;
   uint32_t end = reader_.at;
-  for (int depth = 0; end < reader_.limit; ++end) {
+  for (int depth = 0; end < limit; ++end) {
     const TokenType type = reader_.source.tokens[end].type;
     if (depth == 0 && (starts_branch(type) || type == HashEndif)) break;
     depth += opens_conditional(type) ? 1 : type == HashEndif ? -1 : 0;
   }
   looked_at(end);
-  if (end == reader_.limit && mode_ == Mode::Cursor) return;
+  if (end == limit && mode_ == Mode::Cursor) return;
   item_limit_ += end - reader_.at;
   while (reader_.at < end) skip_token();
 }

@@ -363,7 +363,7 @@ NodeId Grammar::parse_member(CType record, Slot slot) {
     return tree_.add({});
   }
   Node member{.kind = NodeKind::Name, .text = text_at(reader_.at)};
-  scope().list_members(mode_ == Mode::Declarations ? CType{} : record, members_);
+  list_members(record);
   const auto found =
       std::ranges::find(members_.list, token().word, [](const SymbolRef& symbol) { return symbol->name; });
   if (found != members_.list.end()) member.symbol = *found;

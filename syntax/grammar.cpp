@@ -47,6 +47,7 @@ void Grammar::run(Source source, bool save_checkpoints) {
   const Checkpoint start = checkpoints_.empty() ? Checkpoint{} : checkpoints_.back();
   state_ = start.state;
   horizon_ = start.horizon;
+  effort_ = start.effort;
   symbols_.truncate(start.symbols);
   frames_.resize(start.frames);
   conditionals_.resize(start.conditionals);
@@ -60,9 +61,11 @@ void Grammar::run(Source source, bool save_checkpoints) {
     guessed_ = too_deep_ = false;
     // A bound on an item bounds the work that a keystroke repeats.
     item_limit_ = reader_.at + kLongestItem;
+    // Far more than real code needs, and it keeps the time linear in any other.
+    effort_allowed_ = 500'000 + uint64_t{16} * reader_.at;
     parse_item_or_recover();
     if (save_checkpoints && !stopped_ && horizon_ <= reader_.limit) {
-      checkpoints_.push_back({state_, reader_.at, std::max(horizon_, reader_.at),
+      checkpoints_.push_back({state_, reader_.at, std::max(horizon_, reader_.at), effort_,
                               static_cast<uint32_t>(symbols_.size()), static_cast<uint32_t>(frames_.size()),
                               static_cast<uint32_t>(conditionals_.size())});
     }
@@ -270,6 +273,11 @@ Scope Grammar::scope() const {
   return {&symbols_, surroundings_, below_.table, below_.from_token, state_.locals, state_.include_count};
 }
 
+void Grammar::list_members(CType type) {
+  scope().list_members(mode_ != Mode::Declarations && can_afford_lookups() ? type : CType{}, members_);
+  effort_ += members_.list.size();
+}
+
 SymbolIndex Grammar::declare(Symbol symbol, int32_t name_token, std::string_view extra) {
   std::string_view name;
   std::string joined;
@@ -283,7 +291,7 @@ SymbolIndex Grammar::declare(Symbol symbol, int32_t name_token, std::string_view
   symbol.depth = static_cast<uint8_t>(std::min(frame().depth, 255U));
   symbol.conditional = state_.conditional != kNone;
   symbol.unlikely = symbol.conditional && conditionals_[state_.conditional].unlikely;
-  symbol.bound = symbol.bound && !reader_.in_expansion;
+  symbol.bound = symbol.bound && !reader_.in_expansion && !is_in_dead_branch();
   return symbols_.add(symbol, name, extra);
 }
 

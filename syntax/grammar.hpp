@@ -82,10 +82,12 @@ class Grammar {
     int32_t parent = kNone;
     int32_t frame = kNone;  // At the #if, where each branch starts from.
     SymbolIndex locals = kNoSymbol;
+    SymbolIndex members = kNoSymbol;
     bool between_items = true;
     bool taken = false;         // A branch so far is true,
     bool surely_taken = false;  // whatever the macros are.
     bool unlikely = false;
+    bool dead = false;  // No build takes it, so it declares nothing.
   };
 
   struct State {
@@ -106,6 +108,7 @@ class Grammar {
     State state;
     uint32_t token_index = 0;
     uint32_t horizon = 0;  // How many tokens had been looked at.
+    uint32_t effort = 0;
     uint32_t symbols = 0;
     uint32_t frames = 0;
     uint32_t conditionals = 0;
@@ -181,6 +184,9 @@ class Grammar {
   void push_frame(Frame frame);
   void pop_frame();
   Scope scope() const;
+  bool can_afford_lookups() const { return effort_ < effort_allowed_; }
+  void list_members(CType type);
+  bool is_in_dead_branch() const { return state_.conditional != kNone && conditionals_[state_.conditional].dead; }
   SymbolIndex declare(Symbol symbol, int32_t name_token, std::string_view extra = {});
   std::string_view stable_name(const SymbolRef& symbol) const;
   void set_role(uint32_t token_index, Role role);
@@ -249,7 +255,12 @@ class Grammar {
   // calls.cpp
   NodeId parse_call(NodeId callee);
   NodeId parse_argument(Want want, CType type_before, bool is_macro);
+
+  // macros.cpp
+  template <typename Rule>
+  bool read_expansion(std::string text, const Rule& rule);
   NodeId expand(const SymbolRef& macro, std::span<const std::string_view> arguments);
+  bool declare_members_of_macro(std::string_view use);
 
   // directives.cpp
   void parse_directive(bool between_items);
@@ -257,6 +268,7 @@ class Grammar {
   void parse_define();
   Symbol classify_macro_body(bool takes_arguments);
   void parse_macro_body(SymbolIndex last_parameter);
+  void return_to(const Conditional& conditional);
   bool parse_branch(TokenType directive, bool between_items);
   std::optional<bool> parse_test(TokenType directive);
   NodeId parse_defined();
@@ -271,6 +283,7 @@ class Grammar {
   std::vector<Conditional> conditionals_;
   std::vector<Checkpoint> checkpoints_;
   uint32_t horizon_ = 0;
+  uint32_t effort_ = 0;  // Bytes of macros expanded and members listed so far.
 
   Reader reader_;
   bool cursor_starts_line_ = false;
@@ -284,6 +297,7 @@ class Grammar {
   Members members_;
   Want want_;
   uint32_t item_limit_ = 0;
+  uint64_t effort_allowed_ = 0;
   uint8_t item_indent_ = 0;
   int nesting_ = 0;
   bool failed_ = false;

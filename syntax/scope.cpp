@@ -6,9 +6,9 @@ namespace foresee {
 namespace {
 
 // Bounds that keep a lookup quick in generated or circular code.
-constexpr int kMostLocals = 512;
+constexpr int kMostLocals = 200;
 constexpr int kLongestChain = 8;
-constexpr size_t kMostMembers = 4096;
+constexpr size_t kMostMembers = 2048;
 
 // Of the definitions in several #if branches, the one that the compiler probably sees.
 SymbolRef likeliest(const SymbolRef& latest) {
@@ -180,8 +180,13 @@ void Scope::list_members(CType type, Members& members) const {
   if (members.list.empty() || members.list.front().role() != Role::Member) return;
   const SymbolRef first = members.list.front();
   const auto declared = static_cast<ptrdiff_t>(members.list.size());
-  for (const SymbolIndex index : first.table->member_aliases()) {
-    const SymbolRef alias = first.sibling(index);
+  // Such macros stand in the struct or next to it.
+  constexpr SymbolIndex kNearby = 64;
+  const std::vector<SymbolIndex>& aliases = first.table->member_aliases();
+  const SymbolIndex end = members.list.back().index + kNearby;
+  auto index = std::ranges::lower_bound(aliases, first.index - kNearby);
+  for (int tried = 0; index != aliases.end() && *index < end && tried < kNearby; ++index, ++tried) {
+    const SymbolRef alias = first.sibling(*index);
     const auto is_target = [&](const SymbolRef& member) { return member->name == alias->type.name; };
     if (std::any_of(members.list.begin(), members.list.begin() + declared, is_target)) members.list.push_back(alias);
   }

@@ -28,4 +28,5 @@ add_room_test(engine foresee_engine)
 
 add_room_test(cli foresee_server nlohmann_json::nlohmann_json)
 add_dependencies(cli_test foresee_cli)
-target_compile_definitions(cli_test PRIVATE FORESEE_PROGRAM="$<TARGET_FILE:foresee_cli>")
+find_program(CURL curl REQUIRED)
+target_compile_definitions(cli_test PRIVATE FORESEE_PROGRAM="$<TARGET_FILE:foresee_cli>" FORESEE_CURL="${CURL}")

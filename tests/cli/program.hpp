@@ -46,7 +46,8 @@ class ProgramTest : public testing::Test {
 
  private:
   pid_t start(const std::string& command, const std::string& name) const {
-    const std::string programs = std::filesystem::path(FORESEE_PROGRAM).parent_path();
+    const std::string programs = std::filesystem::path(FORESEE_PROGRAM).parent_path().string() + ":" +
+                                 std::filesystem::path(FORESEE_CURL).parent_path().string();
     const std::string script = "cd '" + folder_.path() + "'; export PATH='" + programs +
                                "':/usr/bin:/bin; exec </dev/null >" + name + ".out 2>" + name + ".err\n" + command;
     const std::array<const char*, 4> arguments = {"bash", "-c", script.c_str(), nullptr};

@@ -55,6 +55,16 @@ TEST_F(Projects, FollowIgnoreRulesWithoutGit) {
   EXPECT_THAT(names(), ElementsAre("a.c", "lib/keep.tmp.c", "old/e.h"));
 }
 
+TEST_F(Projects, SetAsideARuleThatLeavesNoSourceAtAll) {
+  touch({"app/lib/a.c", "app/lib/a.mod.c", "app/old/b.c"});
+  folder_.write("app/.gitignore", "*.mod.c\n/*\n!/debian/\n");
+  folder_.write("app/.foreseeignore", "/old\n");
+  EXPECT_THAT(names(), ElementsAre("lib/a.c"));
+  folder_.write("app/.gitignore", "/*\n!/old/\n");
+  folder_.write("app/.foreseeignore", "");
+  EXPECT_THAT(names(), ElementsAre("old/b.c"));
+}
+
 TEST_F(Projects, SkipWhatIsNoSourceFile) {
   touch({"app/a.c", "outside/b.c"});
   ASSERT_EQ(mkfifo(folder_.path("app/pipe.c").c_str(), 0600), 0);
@@ -77,6 +87,16 @@ TEST_F(Projects, IncludeTheNearestHeader) {
   EXPECT_EQ(resolve("<app/api.h>"), "app/include/app/api.h");
   EXPECT_EQ(resolve("\"time.h\""), "app/util/time.h");
   EXPECT_EQ(resolve("\"config.h\""), "app/build/config.h");
+}
+
+TEST_F(Projects, IncludeTheHeaderOfTheBuffersOwnPlatform) {
+  folder_.write("app/core/core.h", "#include <port.h>\n");
+  folder_.write("app/os/unix/port.h", "int on_unix;");
+  folder_.write("app/os/win/port.h", "int on_windows;");
+  ProjectView view(index_near(open(), ""), folder_.path("app/os/win/io.c"));
+  view.include(0, "<core.h>");
+  EXPECT_TRUE(view.find_included(name_id("on_windows"), 1)[kOrdinary]);
+  EXPECT_FALSE(view.find_included(name_id("on_unix"), 1)[kOrdinary]);
 }
 
 TEST_F(Projects, IncludeNothingFromOutside) {

@@ -89,6 +89,12 @@ TEST(Members, ComeFromEveryBranchAndFromMacrosThatStandForOne) {
       UnorderedElementsAre("a", "b"));
 }
 
+TEST(Members, ComeFromXMacros) {
+  EXPECT_THAT(members_at("#define FIELDS X(hits) \\\n X(misses)\nstruct s {\n#define X(name) long get_##name;\n  "
+                         "FIELDS\n  int last;\n} v;\nint x = v.$0"),
+              ElementsAre("get_hits", "get_misses", "last"));
+}
+
 TEST(Members, AreUncertainWhereAMacroMayAddSome) {
   const ParsedAt parsed("struct s {\n  HEAD\n  int a;\n} v;\nint x = v.$0");
   Members members;
@@ -146,6 +152,15 @@ TEST(Conditionals, DeclareNothingWhereNoBuildGoes) {
       "e;\n#endif\n$0");
   for (const char* name : {"a", "c", "d"}) EXPECT_FALSE(parsed.find(name)) << name;
   for (const char* name : {"b", "e"}) EXPECT_TRUE(parsed.find(name)) << name;
+}
+
+TEST(Conditionals, DeclareNothingInALongDeadBranchEither) {
+  std::string text = "void f(int kept) {\n#if 0\n  int gone;\n#define GONE 1\n  if (kept) {\n";
+  for (int i = 0; i < 200; ++i) text += "    kept++;\n";
+  const ParsedAt parsed(text + "#endif\n  $0");
+  EXPECT_TRUE(parsed.find("kept"));
+  EXPECT_FALSE(parsed.find("gone") || parsed.find("GONE"));
+  EXPECT_EQ(parsed->depth, 1);
 }
 
 TEST(Conditionals, PreferTheBranchThatTheMacrosChoose) {

@@ -12,13 +12,13 @@ class Ebnf {
  public:
   Ebnf() {
     const std::string text = read_file(FORESEE_SOURCE_DIR "/docs/grammar.ebnf");
-    const std::regex piece(R"(/\*[^*]*\*/|"[^"]+"|::=|\w+|[()|?*+])");
+    const std::regex piece(R"re(\(\*[^*]*\*\)|"[^"]+"|\? [\w ]+ \?|\w+|[()[\]{}|;])re");
     for (auto match = std::sregex_iterator(text.begin(), text.end(), piece); match != std::sregex_iterator(); ++match) {
-      if (!match->str().starts_with("/*")) pieces_.push_back(match->str());
+      if (!match->str().starts_with("(*")) pieces_.push_back(match->str());
     }
     while (at_ < pieces_.size()) {
       const std::string name = pieces_[at_];
-      at_ += 2;
+      ++at_;
       rules_[name] = read_choice();
     }
   }
@@ -33,48 +33,42 @@ class Ebnf {
 
  private:
   struct Term {
-    char kind = 's';  // A symbol, a choice, a sequence, or one of ? * +.
+    char kind = 's';  // A symbol, a choice '|', or a sequence that occurs once '(', perhaps '[', or any times '{'.
     std::string symbol;
     std::vector<Term> parts;
   };
 
-  bool next_is(std::string_view any) const {
-    return at_ < pieces_.size() && pieces_[at_].size() == 1 && any.find(pieces_[at_]) != std::string_view::npos;
-  }
-
+  // Reads the piece that closes it too.
   Term read_choice() {
-    Term choice{'|'};
-    do {
-      Term& sequence = choice.parts.emplace_back(' ');
-      while (at_ < pieces_.size() && !next_is("|)") && !(at_ + 1 < pieces_.size() && pieces_[at_ + 1] == "::=")) {
-        Term term{'s', pieces_[at_++]};
-        if (term.symbol == "(") {
-          term = read_choice();
-          ++at_;
-        }
-        sequence.parts.push_back(next_is("?*+") ? Term{pieces_[at_++][0], {}, {term}} : term);
+    Term choice{'|', {}, {{'('}}};
+    for (std::string piece; (piece = pieces_.at(at_++)).find_first_of(")]};") != 0;) {
+      if (piece == "|") {
+        choice.parts.push_back({'('});
+      } else {
+        choice.parts.back().parts.push_back(piece.find_first_of("([{") == 0 ? Term{piece[0], {}, {read_choice()}}
+                                                                            : Term{'s', piece});
       }
-    } while (next_is("|") && ++at_ != 0);
+    }
     return choice;
   }
 
   // Deep down it takes first alternatives and skips what is optional, which always ends.
   void derive(const Term& term, std::mt19937& random, int depth, std::string& text) {
-    static const std::map<std::string, std::string> kSamples = {{"TYPEDEF_NAME", "word_t"}, {"NUMBER", "4"},
-                                                                {"STRING", "\"a.h\""},      {"CHARACTER", "'c'"},
-                                                                {"HEADER", "<a.h>"},        {"NEWLINE", "\n"}};
+    static const std::map<std::string, std::string> kSamples = {
+        {"? typedef name ?", "word_t"}, {"? number ?", "4"},     {"? string ?", "\"a.h\""},
+        {"? character ?", "'c'"},       {"? header ?", "<a.h>"}, {"? newline ?", "\n"}};
     const bool winds_down = static_cast<int>(random() % 22) < depth;
     if (term.kind == '|') return derive(term.parts[winds_down ? 0 : random() % term.parts.size()], random, depth, text);
     if (term.kind != 's') {
-      size_t times = term.kind == ' ' || term.kind == '+' ? 1 : 0;
-      if (term.kind != ' ' && !winds_down) times += random() % (term.kind == '?' || depth > 4 ? 2 : 3);
+      size_t times = term.kind == '(' ? 1 : 0;
+      if (term.kind != '(' && !winds_down) times += random() % (term.kind == '[' || depth > 4 ? 2 : 3);
       for (; times > 0; --times) {
         for (const Term& part : term.parts) derive(part, random, depth, text);
       }
     } else if (rules_.contains(term.symbol)) {
       used_[term.symbol] = true;
       derive(rules_.at(term.symbol), random, depth + 1, text);
-    } else if (term.symbol == "NAME") {
+    } else if (term.symbol == "? name ?") {
       text += "name" + std::to_string(random() % 4) + " ";
     } else {
       text += (term.symbol[0] == '"' ? term.symbol.substr(1, term.symbol.size() - 2) : kSamples.at(term.symbol)) + " ";
