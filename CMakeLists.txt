@@ -18,6 +18,8 @@ if(FORESEE_SANITIZE)
   # Abseil's tables must keep the layout of its library, which is built without sanitizers.
   add_compile_options(-fsanitize=${FORESEE_SANITIZE} -fno-sanitize-recover=all -U__SANITIZE_ADDRESS__ -DNDEBUG_SANITIZER
                       -D_GLIBCXX_ASSERTIONS)
+  # With these, GCC cannot compile Abseil's constant comparisons of pointers. A null access still faults.
+  add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-fno-sanitize=null,nonnull-attribute,returns-nonnull-attribute>")
   add_link_options(-fsanitize=${FORESEE_SANITIZE})
 endif()
 

@@ -136,7 +136,7 @@ void set_error(Response& response, int status, std::string_view message) {
 
 void report_exception(const Request&, Response& response, std::exception_ptr exception) {
   try {
-    std::rethrow_exception(exception);
+    std::rethrow_exception(std::move(exception));
   } catch (const HttpError& error) {
     spdlog::debug("refused a request with {}: {}", error.status, error.what());
     set_error(response, error.status, error.what());

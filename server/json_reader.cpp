@@ -63,7 +63,7 @@ std::vector<JsonValue> JsonValue::items() const {
   simdjson::dom::array array;
   if (element_.get(array) != simdjson::SUCCESS) return {*this};
   std::vector<JsonValue> items;
-  for (simdjson::dom::element item : array) items.emplace_back(std::move(item), name_);
+  for (simdjson::dom::element item : array) items.emplace_back(simdjson::dom::element(item), name_);
   return items;
 }
 

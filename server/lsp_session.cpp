@@ -112,8 +112,7 @@ void LspSession::note_cancellation(std::string& message) try {
   if (message.size() > kLongestCancellation || !absl::StrContains(message, "cancelRequest")) return;
   const JsonValue json = json_.parse(message);
   if (json["method"].text() == "$/cancelRequest") cancelled_ids_.insert(id_of(json["params"]));
-} catch (const std::runtime_error&) {
-  // handle() reports it when its turn comes.
+} catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): handle() reports it when its turn comes.
 }
 
 void LspSession::handle(std::string& message) {

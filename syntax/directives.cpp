@@ -17,8 +17,8 @@ bool starts_branch(TokenType type) {
 
 uint32_t Grammar::end_of_directive(uint32_t token_index) {
   const std::span<const Token> tokens = reader_.source.tokens;
-  while (++token_index < reader_.limit && !tokens[token_index].layout.starts_line) {
-  }
+  ++token_index;
+  while (token_index < reader_.limit && !tokens[token_index].layout.starts_line) ++token_index;
   looked_at(token_index);
   return token_index;
 }

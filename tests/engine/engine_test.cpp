@@ -21,6 +21,7 @@ constexpr const char* kShippedModel = FORESEE_SOURCE_DIR "/weights/model.safeten
 
 std::vector<std::string> texts_of(const Completion& completion) {
   std::vector<std::string> texts;
+  texts.reserve(completion.suggestions.size());
   for (const Suggestion& suggestion : completion.suggestions) texts.push_back(suggestion.text);
   return texts;
 }
@@ -169,6 +170,7 @@ TEST_F(Completing, AnswersAlikeFromManyThreads) {
     return engine_.complete({.prefix = std::string_view(text).substr(0, 200 + cut * 17), .line = true});
   };
   std::vector<std::future<Completion>> answers;
+  answers.reserve(16);
   for (size_t cut = 0; cut < 16; ++cut) answers.push_back(std::async(std::launch::async, ask, cut));
   for (size_t cut = 0; cut < 16; ++cut) expect_same(answers[cut].get(), ask(cut));
 }

@@ -17,7 +17,7 @@ constexpr Shape kTiny{.word = 2, .input = 8, .trunk = 16, .layers = 2, .head = 1
 
 class Models : public testing::Test {
  protected:
-  Model trained(TrainingOptions options) {
+  Model trained(const TrainingOptions& options) {
     for (unsigned seed = 0; seed < 6; ++seed)
       folder_.write("app/" + std::to_string(seed) + ".c", sample_source(seed, 8));
     std::vector<Codebase> codebases = {open_codebase(folder_.path("app"), {})};

@@ -177,6 +177,7 @@ TEST_F(Limits, LargeBodiesShareABudgetThatSmallOnesDoNotNeed) {
 
 TEST_F(Limits, ManyTypistsEachGetTheirOwnAnswer) {
   std::vector<std::thread> typists;
+  typists.reserve(32);
   for (int typist = 0; typist < 32; ++typist) {
     typists.emplace_back([port = port(), typist] {
       TestClient client(port);
@@ -190,7 +191,7 @@ TEST_F(Limits, ManyTypistsEachGetTheirOwnAnswer) {
 }
 
 TEST_F(Lifetime, StartingNamesWhatIsWrong) {
-  const auto starting = [&](HttpOptions wanted) { return [this, wanted] { HttpServer(completer, wanted); }; };
+  const auto starting = [&](const HttpOptions& wanted) { return [this, wanted] { HttpServer(completer, wanted); }; };
   EXPECT_THAT(starting({.port = port()}), ThrowsMessage<std::runtime_error>(HasSubstr("already in use")));
   EXPECT_THAT(starting({.port = 70000}), ThrowsMessage<std::runtime_error>(HasSubstr("65535")));
   EXPECT_THAT(starting({.host = "", .port = 0}), ThrowsMessage<std::runtime_error>(HasSubstr("cannot resolve")));

@@ -261,7 +261,7 @@ TEST_F(LspProcess, LeavesWhenTheInputEnds) {
 TEST_F(LspProcess, LeavesWhenTheEditorDies) {
   const pid_t editor = fork();
   ASSERT_GE(editor, 0);
-  while (editor == 0) pause();
+  if (editor == 0) _exit(pause());
   int status = -1;
   std::thread server([&] { status = run(); });
   // By its second reply the server has seen the editor alive.

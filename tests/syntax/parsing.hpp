@@ -23,6 +23,7 @@ class ParsedAt {
     Members members;
     context_->scope.list_members(type, members);
     std::vector<std::string> names;
+    names.reserve(members.list.size());
     for (const SymbolRef& member : members.list) names.emplace_back(member.name());
     return names;
   }
