@@ -24,7 +24,7 @@ namespace fs = std::filesystem;
 // Leaves time within five minutes to read the files and to compare the models.
 constexpr double kDefaultSeconds = 255;
 // More passes over a codebase teach it by heart.
-constexpr double kMostPasses = 8;
+constexpr double kMostPasses = 4;
 constexpr size_t kFewestTokens = 20'000;
 constexpr size_t kFewestFiles = 6;
 

@@ -176,17 +176,17 @@ float Reading::add_words(TokenType type, float type_probability, const Spacing& 
     }
   }
   // A word that nobody has seen starts like this about as often as the known words do, or else by chance.
-  static const float kA = getenv("X_A") ? atof(getenv("X_A")) : 0.3F;
-  static const float kB = getenv("X_B") ? atof(getenv("X_B")) : 0.1F;
-  static const float kC = getenv("X_C") ? atof(getenv("X_C")) : 0.25F;
+  constexpr float kShareLikeKnown = 0.4F;
+  constexpr float kChanceOfLetter = 0.12F;
+  constexpr float kChanceOfEnd = 0.25F;
   const float like_known = (static_cast<float>(choices.size() - further) + 0.05F * static_cast<float>(further)) /
                            static_cast<float>(ranking.choices.size() + 16);
-  const float by_chance = std::pow(kB, static_cast<float>(std::min<size_t>(typed_.size(), 6)));
-  const float novel = type_probability * std::max(unknown, 0.0F) * (kA * like_known + 0.5F * by_chance);
+  const float by_chance = std::pow(kChanceOfLetter, static_cast<float>(std::min<size_t>(typed_.size(), 6)));
+  const float novel = type_probability * std::max(unknown, 0.0F) * (kShareLikeKnown * like_known + 0.5F * by_chance);
   const bool may_be_whole =
       finished == 0 && !typed_.ends_with('_') && session_.buffer().all_tokens().back().type == type;
-  types_[index_of(type)] += novel * (may_be_whole ? 1 - kC : 1);
-  return may_be_whole ? novel * kC : finished;
+  types_[index_of(type)] += novel * (may_be_whole ? 1 - kChanceOfEnd : 1);
+  return may_be_whole ? novel * kChanceOfEnd : finished;
 }
 
 Completion Reading::lists(size_t limit) {

@@ -9,7 +9,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kMostSessions = 24;
+constexpr size_t kMostSessions = 22;
 constexpr size_t kMostKeptTokens = 600'000;
 
 std::string normal_form(const fs::path& path) {

@@ -170,7 +170,8 @@ Report evaluate(const std::shared_ptr<const Predictor>& predictor, std::span<con
       index = index_near(codebases[held.codebase], held.file.path);
     Session session(predictor, index, held.file.path);
     FileJudge judge(session, report.files[number], report, options.tokens_only);
-    while (next < static_cast<double>(judge.size())) judge.judge(static_cast<size_t>(std::exchange(next, next + stride)));
+    while (next < static_cast<double>(judge.size()))
+      judge.judge(static_cast<size_t>(std::exchange(next, next + stride)));
     next = std::max(1.0, next - static_cast<double>(judge.size()));
   }
   for (auto& [cause, rate] : report.misses) rate.count = report.figures["token@1"].count;

@@ -7,10 +7,10 @@ namespace {
 
 using enum TokenType;
 
-// A ghost is shown as far as it is this likely. Of all such ghosts, six in seven are then right.
-const float kGhostProbability = getenv("X_GHOST") ? atof(getenv("X_GHOST")) : 0.6F;
+// A ghost is shown as far as it is this likely. Of all such ghosts, seven in eight are then right.
+constexpr float kGhostProbability = 0.55F;
 // A line that has become this unlikely is not worth the time to finish.
-const float kHopelessProbability = getenv("X_HOPE") ? atof(getenv("X_HOPE")) : 0.04F;
+constexpr float kHopelessProbability = 0.02F;
 constexpr int kLongestLine = 40;
 
 struct Next {

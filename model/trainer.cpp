@@ -152,7 +152,9 @@ std::vector<Tensor> Run::gradients_of(std::span<const Example> examples) const {
 double Run::learning_rate() const {
   constexpr double kWarmUpSteps = 30;
   constexpr double kFall = 0.7;
-  const double peak = options_.fine_tune ? (getenv("X_LR") ? atof(getenv("X_LR")) : 1e-3) : 3.5e-3;
+  // At the rate that suits a million tokens, a fifth of that is learnt by heart within one pass.
+  const double tuning = std::clamp(1e-9 * static_cast<double>(syllabus_.token_count()), 2e-4, 1e-3);
+  const double peak = options_.fine_tune ? tuning : 3.5e-3;
   return peak * std::min(1.0, static_cast<double>(progress_.steps + 1) / kWarmUpSteps) *
          std::min(1.0, (1 - progress_.done) / kFall);
 }

@@ -35,7 +35,9 @@ void ProjectView::include(uint32_t ordinal, std::string_view header) {
   std::vector<const Header*> queue = {root};
   for (size_t next = 0; next < queue.size(); ++next) {
     const Header* const reached = queue[next];
-    if (reached == nullptr || reached->file.path == path_ || !seen_.insert(reached).second) continue;
+    if (reached == nullptr || headers_.size() == kMostHeaders || reached->file.path == path_ ||
+        !seen_.insert(reached).second)
+      continue;
     Origin origin = reached == root ? Origin::Header : Origin::IndirectHeader;
     if (stem_of(reached->file.path) == stem_of(path_)) origin = Origin::OwnHeader;
     import(*reached, ordinal, reached->is_system ? Origin::System : origin);
@@ -61,7 +63,7 @@ void ProjectView::import(const Header& header, uint32_t ordinal, Origin origin) 
   const auto number = static_cast<uint32_t>(headers_.size());
   headers_.push_back({&header, ordinal, origin});
   // From the last, since that is the one that a table binds to a name.
-  for (auto index = static_cast<SymbolIndex>(table.size()) - 1; index >= 0; --index) {
+  for (auto index = static_cast<SymbolIndex>(std::min(table.size(), kMostSymbols)) - 1; index >= 0; --index) {
     const Symbol& symbol = table[index];
     if (!symbol.bound) continue;
     Import& held = imports_[symbol.name][namespace_of(symbol.role)];

@@ -40,10 +40,13 @@ class ProjectView : public Surroundings {
     uint32_t ordinal;
     Origin origin;
   };
+  // Packed, since each open buffer has tens of thousands.
   struct Import {
-    uint32_t header = 0;
-    SymbolIndex symbol = kNoSymbol;
+    uint32_t header : 12 = 0;
+    SymbolIndex symbol : 20 = kNoSymbol;
   };
+  static constexpr size_t kMostHeaders = 1 << 12;
+  static constexpr size_t kMostSymbols = 1 << 19;
   // What an import replaced, so that it can be taken back.
   struct Change {
     uint64_t head;
