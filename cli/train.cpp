@@ -95,10 +95,8 @@ bool compare(std::optional<Model> before, Model after, const Syllabus& syllabus,
                     {.positions = 12000, .tokens_only = true})
         .figures;
   };
-  std::future old_figures =
-      std::async(std::launch::async, [&] { return before ? measure(std::move(*before)) : Report().figures; });
   std::map<std::string, Rate> now = measure(std::move(after));
-  std::map<std::string, Rate> old = old_figures.get();
+  std::map<std::string, Rate> old = before ? measure(std::move(*before)) : Report().figures;
   std::cout << absl::StrFormat("On %d tokens of %d files kept out of training:\n%-8s %7s %7s\n", now["token@1"].count,
                                files.size(), "", "before", "after");
   for (const char* figure : {"type@1", "token@1", "mrr", "name@1", "name@5"}) {

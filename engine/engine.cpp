@@ -3,13 +3,14 @@
 #include <spdlog/spdlog.h>
 
 #include "engine/completion.hpp"
+#include "platform/platform.hpp"
 
 namespace foresee {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kMostSessions = 22;
+constexpr size_t kMostSessions = 20;
 constexpr size_t kMostKeptTokens = 600'000;
 
 std::string normal_form(const fs::path& path) {
@@ -64,8 +65,11 @@ Completion Engine::complete(const CompletionRequest& request) {
   if (!predictor) predictor = model_.get();
   std::unique_ptr<Session> session =
       take_session(predictor, served ? served->project.index() : no_project_, path, request.prefix);
+  const bool is_new = session->buffer().text().empty();
   Completion completion = complete_in(*session, request);
   keep_session(std::move(session));
+  // Reading a buffer leaves much behind that its tables have outgrown.
+  if (is_new && !path.empty()) release_free_memory();
   return completion;
 }
 

@@ -1,6 +1,7 @@
 #include "engine/evaluation.hpp"
 
 #include "engine/completion.hpp"
+#include "project/parallel.hpp"
 
 namespace foresee {
 namespace {
@@ -147,6 +148,18 @@ void FileJudge::judge_typing(size_t index) {
   calibrate(completion, token.text(file_.text), true, report_.typed_calibration);
 }
 
+void add_to(Report& sum, const Report& part) {
+  for (const auto table : {&Report::figures, &Report::by_type, &Report::by_role, &Report::misses}) {
+    for (const auto& [name, rate] : part.*table) (sum.*table)[name] += rate;
+  }
+  for (const auto bins : {&Report::calibration, &Report::typed_calibration}) {
+    for (int bin = 0; bin < Report::kBins; ++bin) {
+      (sum.*bins)[bin].claimed += (part.*bins)[bin].claimed;
+      (sum.*bins)[bin].right += (part.*bins)[bin].right;
+    }
+  }
+}
+
 }  // namespace
 
 Report evaluate(const std::shared_ptr<const Predictor>& predictor, std::span<const Codebase> codebases,
@@ -155,25 +168,34 @@ Report evaluate(const std::shared_ptr<const Predictor>& predictor, std::span<con
   std::ranges::sort(ordered, {}, [](const HeldOutFile& held) { return std::pair(held.codebase, held.file.path); });
   Report report;
   size_t total = 0;
+  std::vector<size_t> starts;
   for (const HeldOutFile& held : ordered) {
+    starts.push_back(total);
     total += lex(report.files.emplace_back(held.file.path, codebases[held.codebase].storage->read(held.file.path)).text)
                  .size();
   }
   const double stride =
       options.positions == 0 ? 1 : std::max(1.0, static_cast<double>(total) / static_cast<double>(options.positions));
-  std::shared_ptr<const Index> index;
-  double next = 1;
-  for (size_t number = 0; number < ordered.size(); ++number) {
-    const HeldOutFile& held = ordered[number];
-    const bool is_new_codebase = number == 0 || held.codebase != ordered[number - 1].codebase;
-    if (is_new_codebase || !index->is_ready_near(held.file.path))
-      index = index_near(codebases[held.codebase], held.file.path);
-    Session session(predictor, index, held.file.path);
-    FileJudge judge(session, report.files[number], report, options.tokens_only);
-    while (next < static_cast<double>(judge.size()))
-      judge.judge(static_cast<size_t>(std::exchange(next, next + stride)));
-    next = std::max(1.0, next - static_cast<double>(judge.size()));
+  // Files that share an index are judged side by side.
+  std::vector<Report> parts(ordered.size());
+  for (size_t first = 0, end = 0; first < ordered.size(); first = end) {
+    const std::shared_ptr<const Index> index = index_near(codebases[ordered[first].codebase], ordered[first].file.path);
+    while (end < ordered.size() && ordered[end].codebase == ordered[first].codebase &&
+           index->is_ready_near(ordered[end].file.path))
+      ++end;
+    parallel_for(end - first, core_count(), [&](size_t offset) {
+      const size_t number = first + offset;
+      Session session(predictor, index, ordered[number].file.path);
+      FileJudge judge(session, report.files[number], parts[number], options.tokens_only);
+      const auto turn_of = [&](size_t token) {
+        return static_cast<size_t>(static_cast<double>(starts[number] + token) / stride);
+      };
+      for (size_t token = 1; token < judge.size(); ++token) {
+        if (turn_of(token) != turn_of(token - 1)) judge.judge(token);
+      }
+    });
   }
+  for (const Report& part : parts) add_to(report, part);
   for (auto& [cause, rate] : report.misses) rate.count = report.figures["token@1"].count;
   return report;
 }

@@ -12,9 +12,10 @@ struct Rate {
   double hits = 0;
   size_t count = 0;
 
-  void add(double hit) {
-    hits += hit;
-    ++count;
+  void add(double hit) { *this += {hit, 1}; }
+  void operator+=(const Rate& other) {
+    hits += other.hits;
+    count += other.count;
   }
   double mean() const { return count == 0 ? 0 : hits / static_cast<double>(count); }
 };

@@ -73,9 +73,10 @@ std::optional<LinePrediction> LineSearch::run(const LineStart& start) {
   session_.replace_from(session_.buffer().text().size(), start.completion);
   for (int count = 0;; ++count) {
     if (line.probability >= kGhostProbability) line.ghost = line.text;
-    const bool gives_up = count == kLongestLine || (line.probability < kHopelessProbability && !line.text.empty());
-    const Next next = gives_up ? Next{1} : best_next(start.gap_is_open || count > 0);
-    if (next.type == End || reaches_rest(next)) {
+    const Next next = best_next(start.gap_is_open || count > 0);
+    const bool gives_up =
+        count == kLongestLine || (line.probability * next.probability < kHopelessProbability && !line.text.empty());
+    if (gives_up || next.type == End || reaches_rest(next)) {
       line.probability *= next.probability;
       // Where the model itself ends the line, the brackets close on a later one.
       for (; (gives_up || !rest_.empty()) && !closers_.empty(); closers_.pop_back())

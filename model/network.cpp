@@ -32,7 +32,7 @@ Network::Network(const Shape& shape, std::span<const Tensor> weights) : shape_(s
 }
 
 Tensor Network::embed(const Tensor& parts) const {
-  return words_.index_select(0, parts.flatten()).view({-1, kWordParts, shape_.word}).sum(1);
+  return words_.index_select(0, parts.flatten()).to(at::kFloat).view({-1, kWordParts, shape_.word}).sum(1);
 }
 
 Tensor Network::read_tokens(const Tensor& words, const Tensor& features) const {

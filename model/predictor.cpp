@@ -58,7 +58,11 @@ Tensor top_output(const TrunkState& state, const Shape& shape) {
 
 Predictor::Predictor(Model model) : model_(std::move(model)) {
   const Inference inference;
-  network_ = std::make_unique<Network>(model_.shape, view_weights(model_));
+  std::vector<Tensor> weights = view_weights(model_);
+  // The embedding is half of the model, and only a few rows are read at a time. Its file has it in half precision too.
+  weights[0] = weights[0].to(at::kHalf);
+  model_.weights[0] = std::vector<float>();
+  network_ = std::make_unique<Network>(model_.shape, weights);
 }
 
 Predictor::~Predictor() = default;

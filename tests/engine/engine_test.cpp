@@ -111,6 +111,10 @@ TEST_F(Completing, LeavesTheSuffixAlone) {
   EXPECT_EQ(line_at(calls + "colour);"), "<none>");
 }
 
+TEST_F(Completing, ClosesTheBracketsOfALineThatItGivesUp) {
+  EXPECT_THAT(line_at("#include <stdio.h>\nint main(void) { pri"), testing::MatchesRegex(R"(ntf\((".*")?\);?)"));
+}
+
 TEST_F(Completing, KeepsItsPromisesAtEveryCut) {
   const std::string text = sample_source(1, 2) + "#define A(x) (x << 1.5)\n";
   for (size_t cut = 0; cut <= text.size(); ++cut) {

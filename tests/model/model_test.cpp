@@ -36,7 +36,7 @@ class Models : public testing::Test {
 };
 
 TEST_F(Models, ReadTokensOneAtATimeAsTrainingDoesAllAtOnce) {
-  Model model = random_model(kTiny, 1);
+  Model model = unpack_model(pack_model(random_model(kTiny, 1), false));
   std::vector<TokenInput> tokens(20);
   for (size_t i = 0; i < tokens.size(); ++i) {
     tokens[i].features.type.set(i * 7 % kTokenTypeCount);
