@@ -28,7 +28,8 @@ TEST_F(Commands, TrainATinyModelFromScratchThenServeIt) {
   write_project();
   ASSERT_EQ(shell("foresee corpus app --out app.corpus").status, 0);
   const Outcome training = shell(
-      "foresee train app.corpus --from-scratch --width 16 --layers 1 --steps 40 --threads 1 --out tiny.safetensors");
+      "foresee train app.corpus --from-scratch --width 16 --layers 1 --head-width 48 --steps 130 --threads 1 --out "
+      "tiny.safetensors");
   ASSERT_EQ(training.status, 0) << training.err;
   std::vector<double> losses;
   const std::regex loss(R"(loss ([\d.]+))");
