@@ -10,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kMostSessions = 20;
+constexpr size_t kMostSessions = 128;
 constexpr size_t kMostKeptTokens = 600'000;
 
 std::string normal_form(const fs::path& path) {
@@ -119,6 +119,10 @@ std::unique_ptr<Session> Engine::take_session(const std::shared_ptr<const Predic
     if (chosen != sessions_.end()) {
       best = std::move(*chosen);
       sessions_.erase(chosen);
+    } else if (!path.empty() && capacity_ < kMostSessions) {
+      const auto lately = std::chrono::steady_clock::now() - std::chrono::milliseconds(500);
+      capacity_ += std::erase_if(dropped_paths_,
+                                 [&](const auto& entry) { return entry.first == path && entry.second > lately; });
     }
   }
   return best ? std::move(best) : std::make_unique<Session>(predictor, index, path);
@@ -131,11 +135,14 @@ void Engine::keep_session(std::unique_ptr<Session> session) {
   sessions_.push_front(std::move(session));
   size_t tokens = 0;
   auto end = std::next(sessions_.begin());
-  for (size_t count = 1; end != sessions_.end() && count < kMostSessions; ++end, ++count) {
+  for (size_t count = 1; end != sessions_.end() && count < capacity_; ++end, ++count) {
     tokens += (*end)->buffer().all_tokens().size() + (*end)->buffer().text().size() / 128;
     if (tokens > kMostKeptTokens) break;
   }
   dropped.splice(dropped.end(), sessions_, end, sessions_.end());
+  for (const auto& each : dropped)
+    dropped_paths_.emplace_front(each->buffer().view().path(), std::chrono::steady_clock::now());
+  dropped_paths_.resize(std::min(dropped_paths_.size(), kMostSessions));
 }
 
 std::vector<ClassifiedToken> Engine::classify(std::string_view text) {

@@ -70,6 +70,9 @@ class Engine : public Completer {
   std::vector<std::shared_ptr<Served>> projects_;
   // The latest first. One that is in use is not here, so no request waits for another.
   std::list<std::unique_ptr<Session>> sessions_;
+  // Enough for one person. It grows when buffers come back straight after they were dropped, as with many typists.
+  size_t capacity_ = 20;
+  std::deque<std::pair<std::string, std::chrono::steady_clock::time_point>> dropped_paths_;
 };
 
 // The tokens of a text with their roles, as the index knows them. `path` may be empty.
