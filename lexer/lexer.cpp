@@ -14,6 +14,7 @@ using Bytes = const unsigned char*;
 using Kind = Lexeme::Kind;
 
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
 
 Bytes bytes_of(const std::string& text) { return reinterpret_cast<Bytes>(text.c_str()); }
 
@@ -105,11 +106,13 @@ TextEnd lex_rest(const std::string& text, std::vector<Token>& tokens) {
         line_is_empty = false;
         break;
       }
-      case Kind::Blank:
-        if (line_is_empty) layout.indent = static_cast<uint8_t>(std::min<size_t>(width_of(view(at, lexeme.end)), 255));
-        if (layout.gap != Gap::Line) layout.gap = lexeme.end == at + 1 && *at == ' ' ? Gap::Space : Gap::Wide;
+      case Kind::Blank: {
+        const std::string_view blanks = view(at, lexeme.end);
+        if (line_is_empty) layout.indent = static_cast<uint8_t>(std::min<size_t>(width_of(blanks), 255));
+        if (layout.gap != Gap::Line) layout.gap = blanks == " " || blanks == kNoBreakSpace ? Gap::Space : Gap::Wide;
         ending = Ending::Blank;
         break;
+      }
       case Kind::Newline:
         layout.starts_line = true;
         layout.in_directive = false;
@@ -170,7 +173,7 @@ std::pair<size_t, size_t> LineCounter::locate(size_t byte_offset) {
 
 size_t width_of(std::string_view line) {
   size_t width = 0;
-  for (const char byte : line) width = byte == '\t' ? (width | 7) + 1 : width + 1;
+  for (const char byte : line) width = byte == '\t' ? (width | 7) + 1 : width + (byte == kNoBreakSpace[0] ? 0 : 1);
   return width;
 }
 

@@ -17,13 +17,15 @@ using enum TokenType;
   newline = "\r\n" | [\r\n];
   splice = "\\" newline;
   hex = [0-9a-fA-F];
-  letter = [a-zA-Z_$\x80-\xff] | "\\u" hex{4} | "\\U" hex{8};
+  // Code that was pasted from a web page is full of these. Any other byte past ASCII may be part of a letter.
+  no_break_space = "\xc2\xa0";
+  letter = [a-zA-Z_$\x80-\xc1\xc3-\xff] | "\xc2" [0-9a-zA-Z_\x80-\x9f\xa1-\xff] | "\\u" hex{4} | "\\U" hex{8};
   word = letter (letter | [0-9])*;
   escape = "\\" [^] | splice;
   encoding = "u8" | [uUL];
   string = encoding? ["] ([^"\\\r\n] | escape)*;
   character = encoding? ['] ([^'\\\r\n] | escape)*;
-  space = [ \t] | splice | "/*" [^*\r\n]* "*/";
+  space = [ \t] | no_break_space | splice | "/*" [^*\r\n]* "*/";
 */
 
 Lexeme scan(const unsigned char* at, const unsigned char* limit) {
@@ -31,7 +33,7 @@ Lexeme scan(const unsigned char* at, const unsigned char* limit) {
   const auto skip = [&](Lexeme::Kind kind, bool open = false) { return Lexeme{at, kind, Identifier, open}; };
   const auto token = [&](TokenType type, bool open = false) { return Lexeme{at, Lexeme::Kind::Token, type, open}; };
   /*!re2c
-    [ \t\f\v]+ { return skip(Lexeme::Kind::Blank); }
+    ([ \t\f\v] | no_break_space)+ { return skip(Lexeme::Kind::Blank); }
     newline { return skip(Lexeme::Kind::Newline); }
     splice { return skip(Lexeme::Kind::Splice); }
     "/" splice* "/" ([^\r\n] | splice)* { return skip(Lexeme::Kind::Comment, true); }

@@ -37,6 +37,14 @@ TEST(Lexer, ReadsDigraphsAndForeignNames) {
   EXPECT_EQ(types_of("<% <: :> %> caf\\u00e9 gr\xf6\xdf a$b"), "{ [ ] } @ident @ident @ident");
 }
 
+TEST(Lexer, TakesANoBreakSpaceForASpace) {
+  const std::vector<Token> tokens = lex("\u00a0\u00a0int\u00a0voil\u00e0\u00a0;");
+  ASSERT_EQ(tokens.size(), 3);
+  EXPECT_EQ(tokens[0].layout.indent, 2);
+  EXPECT_EQ(tokens[1].layout.gap, Gap::Space);
+  EXPECT_EQ(tokens[1].word, name_id("voil\u00e0"));
+}
+
 TEST(Lexer, FindsDirectivesOnlyAtTheStartOfALine) {
   EXPECT_EQ(types_of("#  include <a/b.h>\n#define S(if) #if\n# /* */ endif\n#iffy"),
             "#include @croc-dir #define @ident ( if ) # if #endif # @ident");
