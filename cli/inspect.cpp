@@ -18,7 +18,7 @@ int print_expression(const Arguments& arguments, const std::string& text) {
     covered += std::ranges::count_if(token.text(text), std::not_fn(absl::ascii_isspace));
   if (std::cmp_not_equal(covered, std::ranges::count_if(text, std::not_fn(absl::ascii_isspace))))
     throw ExpressionError("the expression has a comment or a character that C does not use");
-  const auto [tree, root] = parse_expression({text, tokens});
+  const auto [tree, root, owner] = parse_expression({text, tokens});
   if (arguments.evaluate) {
     const Evaluation result = tree.evaluate(root);
     if (!result.constant)

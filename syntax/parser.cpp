@@ -28,7 +28,10 @@ Annotations annotate(Source source, Surroundings* surroundings, bool with_outlin
 }
 
 ParsedExpression parse_expression(Source source) {
-  return Grammar(Grammar::Mode::Strict, nullptr).parse_one_expression(source);
+  const auto grammar = std::make_shared<Grammar>(Grammar::Mode::Strict, nullptr);
+  ParsedExpression parsed = grammar->parse_one_expression(source);
+  parsed.owner = grammar;
+  return parsed;
 }
 
 }  // namespace foresee

@@ -65,6 +65,7 @@ class ExpressionError : public std::runtime_error {
 struct ParsedExpression {
   ExpressionTree tree;  // Points into the source's text.
   NodeId root = kNoNode;
+  std::shared_ptr<const Grammar> owner;  // Of what the expression itself declares, and of its macros' expansions.
 };
 
 // Strict, unlike the rest: throws ExpressionError unless the source is exactly one expression.

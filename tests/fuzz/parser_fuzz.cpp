@@ -8,7 +8,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::vector<Token> tokens = lex(text);
   to_dot(annotate({text, tokens}, nullptr, true).outline);
   try {
-    const auto [tree, root] = parse_expression({text, tokens});
+    const auto [tree, root, owner] = parse_expression({text, tokens});
     tree.print(root, Order::In);
     tree.evaluate(root);
   } catch (const ExpressionError&) {  // NOLINT(bugprone-empty-catch): a refusal is a right answer.

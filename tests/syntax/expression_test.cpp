@@ -4,12 +4,12 @@ namespace foresee {
 namespace {
 
 std::string printed(const std::string& text, Order order = Order::In) {
-  const auto [tree, root] = parse_expression({text, lex(text)});
+  const auto [tree, root, owner] = parse_expression({text, lex(text)});
   return tree.print(root, order);
 }
 
 std::string value_of(const std::string& text) {
-  const auto [tree, root] = parse_expression({text, lex(text)});
+  const auto [tree, root, owner] = parse_expression({text, lex(text)});
   const Evaluation result = tree.evaluate(root);
   return result.constant ? std::to_string(result.constant->value) : std::string(result.problem);
 }
@@ -51,6 +51,11 @@ TEST(Expressions, SayWhyThereIsNoValue) {
   EXPECT_EQ(value_of("1.5"), "not an integer");
   EXPECT_EQ(value_of("99999999999999999999"), "a number does not fit in 64 bits");
   EXPECT_THAT(value_of("1 << 64"), testing::HasSubstr("shift"));
+}
+
+TEST(Expressions, KeepWhatTheyDeclare) {
+  EXPECT_EQ(value_of("(enum { A = 3 }) 1 + A"), "4");
+  EXPECT_EQ(value_of("#define SEVEN (3 + 4)\nSEVEN * 2"), "not a constant");
 }
 
 TEST(Expressions, RefuseMalformedText) {
