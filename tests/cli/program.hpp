@@ -24,9 +24,9 @@ class ProgramTest : public testing::Test {
   // A shell command, in the scratch folder, in which `foresee` is the program.
   Outcome shell(const std::string& command) { return finish(start(command, "command"), "command"); }
 
-  // Gives the port.
-  int start_daemon(const std::string& arguments) {
-    daemon_ = start("exec foresee serve --port 0 " + arguments, "daemon");
+  // Gives the port. `wrapper` is a command that runs its arguments in its own place.
+  int start_daemon(const std::string& arguments, const std::string& wrapper = "") {
+    daemon_ = start("exec " + wrapper + " foresee serve --port 0 " + arguments, "daemon");
     EXPECT_TRUE(eventually([&] { return read_file(folder_.path("daemon.out")).ends_with('\n'); }));
     const std::string line = read_file(folder_.path("daemon.out"));
     EXPECT_THAT(line, testing::StartsWith("listening on http://127.0.0.1:"));
