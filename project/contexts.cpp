@@ -18,13 +18,6 @@ void TokenStream::reserve(size_t size) {
   gaps_.reserve(size + kMargin);
 }
 
-void TokenStream::set(size_t index, WordId word, Gap gap) {
-  words_[index + kMargin] = word;
-  types_[index + kMargin] = static_cast<uint8_t>(type_of(word));
-  prints_[index + kMargin] = static_cast<uint8_t>(word);
-  gaps_[index + kMargin] = gap;
-}
-
 void TokenStream::push(WordId word, Gap gap) {
   words_.push_back(word);
   types_.push_back(static_cast<uint8_t>(type_of(word)));

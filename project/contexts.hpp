@@ -57,7 +57,6 @@ class TokenStream {
   TokenStream() { resize(0); }
   void resize(size_t size);
   void reserve(size_t size);
-  void set(size_t index, WordId word, Gap gap);
   void push(WordId word, Gap gap);
 
   size_t size() const { return words_.size() - kMargin; }
