@@ -20,6 +20,9 @@ if(FORESEE_SANITIZE)
                       -D_GLIBCXX_ASSERTIONS)
   # With these, GCC cannot compile Abseil's constant comparisons of pointers. A null access still faults.
   add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-fno-sanitize=null,nonnull-attribute,returns-nonnull-attribute>")
+  if(FORESEE_SANITIZE MATCHES undefined AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    add_compile_options(-fsanitize=float-cast-overflow) # Part of `undefined` for Clang only.
+  endif()
   add_link_options(-fsanitize=${FORESEE_SANITIZE})
 endif()
 

@@ -43,6 +43,12 @@ std::vector<std::string> unescaped_all(const json& list) {
   return texts;
 }
 
+// The library would convert any other number, even one that is out of range.
+uint64_t whole_number(const json& number) {
+  if (!number.is_number_unsigned()) throw InputError("its list of files is damaged");
+  return number.get<uint64_t>();
+}
+
 std::string compress(std::string_view text) {
   const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
@@ -197,8 +203,7 @@ std::vector<Codebase> read_corpus(const std::filesystem::path& file) try {
   const auto storage = std::make_shared<CorpusStorage>(file);
   const json contents = read_contents(*storage);
   for (const auto& [path, blob] : contents.at("files").items()) {
-    storage->blobs[unescaped(path)] = {blob.at(0).get<uint64_t>(), blob.at(1).get<uint64_t>(),
-                                       blob.at(2).get<uint64_t>()};
+    storage->blobs[unescaped(path)] = {whole_number(blob.at(0)), whole_number(blob.at(1)), whole_number(blob.at(2))};
   }
   for (const auto& [asked, found] : contents.at("links").items())
     storage->links[unescaped(asked)] = unescaped(found.get<std::string>());
