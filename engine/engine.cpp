@@ -4,6 +4,7 @@
 
 #include "engine/completion.hpp"
 #include "platform/platform.hpp"
+#include "project/saved_copy.hpp"
 
 namespace foresee {
 namespace {
@@ -56,15 +57,16 @@ Engine::Engine(EngineOptions options)
       no_project_(index_of_no_project(options_.project)) {}
 
 Completion Engine::complete(const CompletionRequest& request) {
-  const auto [served, path] = locate(request.path);
+  auto [served, path] = locate(request.path);
   if (served && !path.empty()) served->project.focus(path);
+  const std::shared_ptr<const Index> index = served ? served->project.index() : no_project_;
+  if (served && path.empty()) path = find_saved_copy(*index, request.prefix);
   std::error_code error;
   const bool has_own_model =
       served && options_.prefer_project_models && fs::exists(project_model_path(served->project.root()), error);
   std::shared_ptr<const Predictor> predictor = has_own_model ? served->model.get() : nullptr;
   if (!predictor) predictor = model_.get();
-  std::unique_ptr<Session> session =
-      take_session(predictor, served ? served->project.index() : no_project_, path, request.prefix);
+  std::unique_ptr<Session> session = take_session(predictor, index, path, request.prefix);
   const bool is_new = session->buffer().text().empty();
   Completion completion = complete_in(*session, request);
   keep_session(std::move(session));

@@ -1,6 +1,8 @@
 // What follows what in a group of files. One file can be left out of the answers, with no rebuild.
 #pragma once
 
+#include <algorithm>
+
 #include "project/contexts.hpp"
 #include "project/tables.hpp"
 #include "project/words.hpp"
@@ -35,22 +37,29 @@ class Statistics {
   // `present` is false for a file that would come just before file number `file`.
   LeftOut leave_out(size_t file, bool present) const;
 
+  size_t file_at(uint32_t place) const {
+    return std::ranges::upper_bound(file_starts_, place) - file_starts_.begin() - 1;
+  }
   const TokenStream& stream() const { return stream_; }
   const Lexicon& lexicon() const { return lexicon_; }
   const FollowerTable& followers(int context) const { return followers_[context]; }
   const PlaceTable& places(size_t placed_context) const { return places_[placed_context]; }
+  // Adds up to `most` places of a name, the nearest to the file that is left out.
+  void find_uses(WordId name, const LeftOut& left_out, size_t most, std::vector<uint32_t>& places) const;
   // The key is a subword's hash, and the followers are the names that have it.
   const FollowerTable& names_by_subword() const { return names_by_subword_; }
   size_t memory_bytes() const;
 
  private:
   void index_subwords();
+  void index_uses();
 
   TokenStream stream_;
   std::vector<uint32_t> file_starts_;
   Lexicon lexicon_;
   std::array<FollowerTable, kCountedContexts> followers_;
   std::array<PlaceTable, kPlacedContexts.size()> places_;
+  PlaceTable uses_;
   FollowerTable names_by_subword_;
 };
 

@@ -193,6 +193,17 @@ TEST_F(Completing, KeepsProjectsAndBuffersApart) {
   EXPECT_THAT(texts_of(at("int x = vault_")), Each(Not(StartsWith("vault_"))));
 }
 
+TEST_F(Completing, LeavesOutTheSavedCopyOfABufferWithNoPath) {
+  const std::string text = sample_source(1, 6) + "int f(void) {\n    return ";
+  folder_.write("app/a.c", text + "stale_name;\n}\n");
+  folder_.write("app/b.c", sample_source(2, 6));
+  serve("app");
+  const std::string window = text.substr(text.find('\n', text.size() / 2));
+  EXPECT_THAT(texts_of(at(window + "sta")), Not(Contains("stale_name")));
+  expect_same(at(window), at(window, "app/a.c"));
+  EXPECT_THAT(texts_of(at(sample_source(3, 6) + "int x = sta")), Contains("stale_name"));
+}
+
 TEST_F(Completing, PicksUpAProjectsModelAndSurvivesABadOne) {
   folder_.write("app/.foresee/model.safetensors", "damaged");
   serve("app");
