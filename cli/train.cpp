@@ -24,7 +24,7 @@ namespace fs = std::filesystem;
 // Leaves time within five minutes to read the files and to compare the models.
 constexpr double kDefaultSeconds = 255;
 // More passes over a codebase teach it by heart.
-constexpr double kMostPasses = 4;
+constexpr size_t kMostPasses = 4;
 constexpr size_t kFewestTokens = 20'000;
 constexpr size_t kFewestFiles = 6;
 
@@ -78,12 +78,11 @@ fs::path output_path(const Arguments& arguments) {
 }
 
 TrainingOptions options_of(const Arguments& arguments, const Syllabus& syllabus, int threads) {
-  TrainingOptions options{arguments.minutes * 60, arguments.steps, threads, arguments.seed, !arguments.from_scratch};
+  TrainingOptions options{arguments.minutes * 60, arguments.steps,         threads,
+                          arguments.seed,         !arguments.from_scratch, arguments.project.memory_bytes};
   if (options.seconds == 0 && options.steps == 0) {
     options.seconds = kDefaultSeconds;
-    options.steps = static_cast<int64_t>(kMostPasses * static_cast<double>(syllabus.token_count()) /
-                                         (threads * kExamplesOfThread * kWindowTokens)) +
-                    1;
+    options.steps = static_cast<int64_t>(kMostPasses * syllabus.token_count()) / tokens_in_step(threads) + 1;
   }
   return options;
 }

@@ -136,7 +136,7 @@ const Ranking& Session::ranking(size_t count, const Spacing& spacing, TokenType 
   Outlook& outlook = outlook_at(count, spacing);
   std::optional<Ranking>& kept = outlook.rankings[index_of(type)];
   if (kept) return *kept;
-  const auto candidates = candidates_.nominate(gathered(count, spacing.layout.starts_line), type, spacing);
+  const auto candidates = candidates_.nominate(gathered(count, spacing.layout.starts_line), type);
   const std::vector<float> logits = score(outlook, type, candidates);
   const float largest = std::ranges::max(logits);
   float total = 0;
@@ -158,7 +158,7 @@ std::vector<Choice> Session::more_choices(size_t count, const Spacing& spacing, 
   constexpr size_t kMostMore = 32;
   const Ranking& first = ranking(count, spacing, type);
   const Outlook& outlook = outlook_at(count, spacing);
-  candidates_.nominate(gathered(count, spacing.layout.starts_line), type, spacing);
+  candidates_.nominate(gathered(count, spacing.layout.starts_line), type);
   const auto candidates = candidates_.nominate_more(typed, kMostMore);
   const std::vector<float> logits = score(outlook, type, candidates);
   std::vector<Choice> choices;

@@ -57,15 +57,6 @@ std::string spelled_like(std::string_view model, int64_t value) {
                                                          : absl::StrFormat("0x%0*x", digits, value);
 }
 
-// Whether words after these two tokens are alike: both members, both starts of statements, or neither.
-bool plays_same_part(TokenType first, TokenType second) {
-  const auto part = [](TokenType type) {
-    using enum TokenType;
-    return type == Dot || type == Arrow ? 1 : type == Semicolon || type == LeftBrace || type == RightBrace ? 2 : 0;
-  };
-  return part(first) == part(second);
-}
-
 }  // namespace
 
 void Candidates::from_passages() {

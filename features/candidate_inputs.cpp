@@ -29,8 +29,25 @@ int company_of(TokenType type) {
     case RightBracket: return 7;
     case Star:
     case Identifier: return 8;
+    case Equal:
+    case NotEqual:
+    case Less:
+    case LessEqual:
+    case Greater:
+    case GreaterEqual:
+    case Bang: return 10;
+    case Increment:
+    case Decrement:
+    case PlusAssign:
+    case MinusAssign:
+    case PipeAssign: return 11;
     default: return is_keyword(type) ? 9 : 0;
   }
+}
+
+// Half for the share of some things, and half for their number.
+Level share_and_number(uint32_t some, uint32_t all) {
+  return static_cast<Level>(some * kOn / all + std::min(some, 4U) * kOn / 4);
 }
 
 Level prefix_level(std::string_view text, std::string_view other) {
@@ -39,7 +56,7 @@ Level prefix_level(std::string_view text, std::string_view other) {
 
 }  // namespace
 
-void Candidates::note_neighbours(const Spacing& spacing) {
+void Candidates::note_neighbours() {
   constexpr size_t kFarthestBack = 48;
   constexpr size_t kLongestText = 240;
   const Buffer& buffer = position_->buffer();
@@ -61,7 +78,6 @@ void Candidates::note_neighbours(const Spacing& spacing) {
   neighbours_[kFileNameWords] = file_name_of(buffer.view().path());
   neighbours_[kFileNameWords].remove_suffix(std::min<size_t>(2, neighbours_[kFileNameWords].size()));
   neighbours_[kPassageWords] = passages.empty() ? "" : spell(passages.front().follower());
-  if (spacing.layout.after_comment) neighbours_[kCommentWords] = spacing.text;
 
   neighbours_of_subword_.fill(0);
   const auto mark = [&](std::string_view text, int neighbour) {
@@ -74,19 +90,7 @@ void Candidates::note_neighbours(const Spacing& spacing) {
     if (token.type == TokenType::Identifier) mark(token.text(buffer.text()), kRecentWords);
     if (token.type == TokenType::String && neighbours_[kStringWords].empty())
       neighbours_[kStringWords] = token.text(buffer.text());
-    if (token.layout.after_comment && neighbours_[kCommentWords].empty()) {
-      const size_t start = at > 1 ? tokens[at - 2].end_offset() : 0;
-      neighbours_[kCommentWords] = std::string_view(buffer.text()).substr(start, token.byte_offset - start);
-    }
   }
-  // Whole lines of a comment, so that the kind of line end does not move the cut.
-  std::string_view& comment = neighbours_[kCommentWords];
-  for (int line = 0; line < 6 && !comment.empty(); ++line) {
-    const size_t end = std::min(comment.find_first_of("\r\n"), comment.size());
-    mark(comment.substr(0, end), kCommentWords);
-    comment.remove_prefix(std::min(comment.find_first_not_of("\r\n", end), comment.size()));
-  }
-  comment = {};
   for (int neighbour = 0; neighbour < kNeighbourCount; ++neighbour) {
     neighbours_[neighbour] = neighbours_[neighbour].substr(0, kLongestText);
     mark(neighbours_[neighbour], neighbour);
@@ -99,8 +103,18 @@ void Candidates::note_neighbours(const Spacing& spacing) {
                                      : static_cast<uint32_t>(tokens.size() - std::min<size_t>(tokens.size(), 200));
 }
 
+void Candidates::note_locals() {
+  constexpr size_t kMostLocals = 24;
+  const Buffer& buffer = position_->buffer();
+  const Scope& scope = position_->context().scope;
+  locals_.clear();
+  wanted_members_.clear();
+  for (SymbolRef local{scope.file, scope.locals}; local && locals_.size() < kMostLocals; local = local.previous())
+    locals_.push_back({local->name, local->type, nearness_level(buffer.cursor() - buffer.uses_of(local->name).last)});
+}
+
 CandidateInput Candidates::input_of(const Candidate& candidate) const {
-  CandidateInput input{parts_of(type_, candidate.text), kNoToken, {}};
+  CandidateInput input{position_->common().vocabulary().parts_of(candidate.word, candidate.text), kNoToken, {}};
   CandidateFeatures& features = input.features;
   const Candidate::Evidence& evidence = candidate.evidence;
   features.type.set(type_);
@@ -118,6 +132,12 @@ CandidateInput Candidates::input_of(const Candidate& candidate) const {
   features.common = evidence.common;
   for (int source = 0; source < kPassageSourceCount; ++source)
     features.passage_votes[source] = level_of(2 * std::sqrt(evidence.votes[source]));
+  for (int source = 0; source < kBelow; ++source) {
+    const Association& association = evidence.associations[source];
+    features.associations[source] = {
+        level_of(3 * std::sqrt(association.mean)), level_of(2 * std::sqrt(association.strongest)),
+        level_of(2 * std::sqrt(association.in_company)), level_of(2 * std::sqrt(association.in_best_company))};
+  }
   features.passage_score = evidence.score;
   features.buffer_nearness = evidence.buffer_nearness;
   features.soon_in_passage = evidence.soon;
@@ -162,14 +182,26 @@ void Candidates::describe_uses(const Candidate& candidate, CandidateInput& input
   features.nearness = nearness_level(cursor - uses.last);
   if (uses.count > 1) features.second_nearness = nearness_level(cursor - buffer.earlier_use(uses.last));
   uint32_t in_function = 0;
+  uint32_t in_block = 0;
   const uint32_t block = position_->context().block_token;
   const uint32_t block_head = block > 0 ? buffer.trail_at(block - 1).statement_start : 0;
   for (int32_t use = uses.last; std::cmp_greater_equal(use, function_start_) && in_function < 16;
        use = buffer.earlier_use(use)) {
     ++in_function;
+    in_block += std::cmp_greater_equal(use, block) ? 1 : 0;
+    ++features.before_uses[company_of(type_at(use - 1))];
+    ++features.after_uses[company_of(type_at(use + 1))];
     if (std::cmp_greater_equal(use, block_head) && std::cmp_less(use, block)) features.in_block_head = kOn;
   }
   features.uses_in_function = count_level(in_function);
+  features.uses_in_block = count_level(in_block);
+  for (Level& level : features.before_uses) level = count_level(level);
+  for (Level& level : features.after_uses) level = count_level(level);
+  const WordId* const words = buffer.stream().words();
+  features.last_use_after_same_word =
+      flag(words[uses.last - 1] == words[cursor - 1]) + flag(words[uses.last - 2] == words[cursor - 2]);
+  features.last_use_indent.set(
+      order_of(buffer.tokens()[uses.last].layout.indent, buffer.tokens().back().layout.indent));
   features.in_this_statement = flag(uses.last >= statement);
   features.in_last_statement =
       flag(uses.last < statement && std::cmp_greater_equal(uses.last, buffer.trail_at(statement - 1).statement_start));
@@ -188,7 +220,11 @@ void Candidates::describe_symbol(const Candidate& candidate, CandidateFeatures& 
   features.is_not_member_here = flag(!is_member && position_->members().found);
   if (!symbol) return;
   position_->describe(symbol, features.symbol);
-  features.fit.set(context.scope.fit(context.scope.behind_macros(symbol)->type, context.want.type));
+  const SymbolRef meant = context.scope.behind_macros(symbol);
+  features.fit.set(context.scope.fit(meant->type, context.want.type));
+  features.is_this_function = flag(context.function && context.function->name == candidate.word);
+  if (meant.role() == Role::Function) describe_parameters(meant, features);
+  if (meant.role() >= Role::Variable && meant.role() <= Role::Member) describe_members(meant->type, features);
   features.is_defined = flag(symbol->defined);
   features.is_static = flag(symbol->is_static);
   features.is_statement_macro = flag(symbol->macro_kind == MacroKind::Statement);
@@ -207,6 +243,52 @@ void Candidates::describe_symbol(const Candidate& candidate, CandidateFeatures& 
   }
 }
 
+// Whether what a call would need is at hand. Only named types count, since some `int` always is.
+void Candidates::describe_parameters(const SymbolRef& function, CandidateFeatures& features) const {
+  constexpr uint32_t kMostParameters = 12;
+  uint32_t count = 0;
+  uint32_t same_types = 0;
+  uint32_t same_names = 0;
+  // The list starts at the last parameter.
+  for (SymbolRef parameter = function.last_child(); parameter && count < kMostParameters;
+       parameter = parameter.previous()) {
+    const WordId type_name = parameter->type.name;
+    Level nearness = 0;
+    for (const Local& local : locals_) {
+      same_names += local.name == parameter->name ? 1 : 0;
+      if (type_name != kNoWord && local.type.name == type_name) nearness = std::max(nearness, local.nearness);
+    }
+    ++count;
+    same_types += nearness > 0 ? 1 : 0;
+    if (nearness == 0 && type_name != kNoWord && parameter->type.is_indirect()) features.parameter_type_lacking = kOn;
+    features.first_parameter_nearness = nearness;
+  }
+  if (count == 0) return;
+  features.parameter_count = count_level(count);
+  features.parameter_types_at_hand = share_and_number(same_types, count);
+  features.parameter_names_at_hand = share_and_number(std::min(same_names, count), count);
+}
+
+// Whether a member would give what is wanted, as `c->log` does where a log is.
+void Candidates::describe_members(CType type, CandidateFeatures& features) const {
+  const CursorContext& context = position_->context();
+  const Want& want = context.want;
+  if (type.name == kNoWord || (want.type.name == kNoWord && want.name.empty())) return;
+  const auto [entry, is_new] = wanted_members_.try_emplace(type.name);
+  auto& [by_type, by_name] = entry->second;
+  if (is_new) {
+    const CType resolved = context.scope.resolve({.name = type.name, .base = type.base});
+    context.scope.list_members(resolved.is_indirect() ? resolved.inner() : resolved, members_);
+    const WordId wanted_name = name_id(want.name);
+    for (const SymbolRef& member : members_.list) {
+      if (want.type.name != kNoWord && member->type.name == want.type.name) by_type = kOn;
+      if (member->name == wanted_name) by_name = kOn;
+    }
+  }
+  features.has_member_of_wanted_type = by_type;
+  features.has_member_of_wanted_name = by_name;
+}
+
 void Candidates::describe_spelling(std::string_view text, CandidateFeatures& features) const {
   std::array<uint8_t, kNeighbourCount> shared{};
   uint32_t count = 0;
@@ -218,11 +300,8 @@ void Candidates::describe_spelling(std::string_view text, CandidateFeatures& fea
       ++shared[std::countr_zero(bits)];
   });
   if (count == 0) return;
-  for (int neighbour = 0; neighbour < kNeighbourCount; ++neighbour) {
-    // Half for the share of its subwords, and half for their number.
-    features.shared_subwords[neighbour] =
-        static_cast<Level>(shared[neighbour] * kOn / count + std::min<int>(shared[neighbour], 4) * kOn / 4);
-  }
+  for (int neighbour = 0; neighbour < kNeighbourCount; ++neighbour)
+    features.shared_subwords[neighbour] = share_and_number(shared[neighbour], count);
   features.subword_count = count_level(count);
   features.ends_like_wanted = flag(last == last_wanted_subword_);
   features.ends_like_last_name = flag(last == last_name_subword_);

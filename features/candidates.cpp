@@ -16,8 +16,7 @@ float promise_of(int context, float share) { return kTrust[context] * std::sqrt(
 
 }  // namespace
 
-std::span<const Candidate* const> Candidates::nominate(const Position& position, TokenType type,
-                                                       const Spacing& spacing) {
+std::span<const Candidate* const> Candidates::nominate(const Position& position, TokenType type) {
   position_ = &position;
   type_ = type;
   slots_.fill(0);
@@ -25,12 +24,15 @@ std::span<const Candidate* const> Candidates::nominate(const Position& position,
   entries_.reserve(kMostEntries);  // So that entries never move.
   coined_.clear();
   is_closed_ = false;
-  note_neighbours(spacing);
+  readings_ = 0;
+  note_neighbours();
+  note_locals();
   if (type == TokenType::Identifier) from_members();
   from_buffer();
   from_tables();
   from_passages();
   if (position.below() != nullptr) from_text_below();
+  if (type == TokenType::Identifier) from_associations();
   if (type == TokenType::Identifier && !position.members_only()) {
     from_scope();
     from_siblings();

@@ -8,6 +8,30 @@
 
 namespace foresee {
 
+// Whether words after these two tokens are alike: both members, both starts of statements, or neither.
+inline bool plays_same_part(TokenType first, TokenType second) {
+  const auto part = [](TokenType type) {
+    using enum TokenType;
+    return type == Dot || type == Arrow ? 1 : type == Semicolon || type == LeftBrace || type == RightBrace ? 2 : 0;
+  };
+  return part(first) == part(second);
+}
+
+// A name shortly before the cursor, whose other uses may show what comes next.
+struct Cue {
+  WordId word;
+  uint32_t distance;
+  float weight;
+};
+
+// How often a name came after the cues' other uses.
+struct Association {
+  float mean, strongest;              // Over the cues.
+  float in_company, in_best_company;  // Weighted by how many of the other cues were there too.
+  float of_cue, of_reading;           // The sums under way.
+  uint32_t reading;                   // The last that met the name.
+};
+
 struct Candidate {
   WordId word = kNoWord;
   float promise = 0;
@@ -21,6 +45,7 @@ struct Candidate {
     std::array<Level, kCommonContexts> common;
     std::array<float, kPassageSourceCount> votes;
     std::array<Level, kPassageSourceCount> score, soon, renamed, reworded;
+    std::array<Association, kBelow> associations;
     Level incremented, continues_series, is_string_length, same_as_in_passage, recency_rank, follows_sibling,
         member_position, parameter_is_next;
     Level below_nearness, below_uses, below_after_same_token, label_below;
@@ -33,7 +58,7 @@ class Candidates {
   static constexpr size_t kMost = 96;
 
   // The most promising words of one open type, the best first. The result lasts until the next call.
-  std::span<const Candidate* const> nominate(const Position& position, TokenType type, const Spacing& spacing);
+  std::span<const Candidate* const> nominate(const Position& position, TokenType type);
 
   // After nominate(): up to `most` further words that start with `typed`.
   std::span<const Candidate* const> nominate_more(std::string_view typed, size_t most);
@@ -67,10 +92,18 @@ class Candidates {
   void add_string_length();
   Candidate* coin(std::string text);
 
+  // associations.cpp
+  void from_associations();
+  void add_associates(const Cue& cue, int source, const TokenStream& stream, uint32_t hidden_begin,
+                      uint32_t hidden_end);
+
   // candidate_inputs.cpp
-  void note_neighbours(const Spacing& spacing);
+  void note_neighbours();
+  void note_locals();
   void describe_uses(const Candidate& candidate, CandidateInput& input) const;
   void describe_symbol(const Candidate& candidate, CandidateFeatures& features) const;
+  void describe_parameters(const SymbolRef& function, CandidateFeatures& features) const;
+  void describe_members(CType type, CandidateFeatures& features) const;
   void describe_spelling(std::string_view text, CandidateFeatures& features) const;
 
   static constexpr size_t kSlots = 8192;
@@ -87,7 +120,19 @@ class Candidates {
   std::array<float, kContextCount> buffer_totals_{};
   std::array<float, kCountedContexts> project_totals_{};
   Members enumerators_;
+  std::vector<Cue> cues_;
+  std::vector<uint32_t> places_;
+  uint32_t readings_ = 0;
 
+  struct Local {
+    WordId name;
+    CType type;
+    Level nearness;  // Of its last use.
+  };
+  std::vector<Local> locals_;
+  // What describe_members() has found of each struct at this position.
+  mutable absl::flat_hash_map<WordId, std::array<Level, 2>> wanted_members_;
+  mutable Members members_;
   std::array<std::string_view, kNeighbourCount> neighbours_;
   std::array<uint16_t, 4096> neighbours_of_subword_{};  // A bit for each neighbour.
   uint32_t last_wanted_subword_ = 0;

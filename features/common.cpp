@@ -15,9 +15,8 @@ namespace foresee {
 namespace {
 
 constexpr uint32_t kFewestCodebases = 3;
-constexpr size_t kMostWords = 6000;
 constexpr size_t kMostEntries = 36000;
-constexpr uint64_t kSampleBytes = 6 << 20;
+constexpr uint64_t kSampleBytes = 12 << 20;
 
 // Each codebase adds the root of its count, so that none decides alone.
 struct Spread {
@@ -43,6 +42,26 @@ std::vector<std::pair<Key, Spread>> most_widespread(const absl::flat_hash_map<Ke
   return kept;
 }
 
+struct Source {
+  const Storage* storage;
+  const SourceFile* file;
+};
+
+// The .c files of each tree.
+std::vector<std::vector<Source>> trees_of(std::span<const Codebase> codebases) {
+  std::vector<std::vector<Source>> trees;
+  std::map<std::vector<std::string>, size_t> numbers;
+  for (const Codebase& codebase : codebases) {
+    const std::vector<std::string>& folders = codebase.flags.include_folders;
+    const size_t number = folders.empty() ? trees.size() : numbers.try_emplace(folders, trees.size()).first->second;
+    if (number == trees.size()) trees.emplace_back();
+    for (const SourceFile& file : codebase.files) {
+      if (file.path.ends_with(".c")) trees[number].push_back({codebase.storage.get(), &file});
+    }
+  }
+  return trees;
+}
+
 bool may_be_common(WordId word) {
   const TokenType type = type_of(word);
   return type == TokenType::Identifier || type == TokenType::Number || type == TokenType::HeaderName;
@@ -61,24 +80,25 @@ CommonWords::CommonWords(std::string spellings, Counts counts)
     }
   }
   for (int context = 0; context < kCommonContexts; ++context) followers_[context] = {counts_[context], 32};
+  vocabulary_ = Vocabulary(lexicon_);
 }
 
 CommonWords CommonWords::gather(std::span<const Codebase> codebases, int threads) {
-  if (codebases.size() < kFewestCodebases) return {};
+  const std::vector<std::vector<Source>> trees = trees_of(codebases);
+  if (trees.size() < kFewestCodebases) return {};
   std::mutex mutex;
   Lexicon spelled;
   absl::flat_hash_map<WordId, Spread> words;
   std::array<absl::flat_hash_map<uint64_t, Spread>, kCommonContexts> sightings;
-  parallel_for(codebases.size(), threads, [&](size_t number) {
-    const Codebase& codebase = codebases[number];
+  parallel_for(trees.size(), threads, [&](size_t number) {
+    const std::vector<Source>& tree = trees[number];
     uint64_t bytes = 0;
-    for (const SourceFile& file : codebase.files) bytes += file.path.ends_with(".c") ? file.size : 0;
+    for (const Source& source : tree) bytes += source.file->size;
     Lexicon lexicon;
     TokenStream stream;
     std::vector<uint32_t> starts = {0};
-    for (size_t i = 0; i < codebase.files.size(); i += 1 + bytes / kSampleBytes) {
-      if (!codebase.files[i].path.ends_with(".c")) continue;
-      const std::string text = codebase.storage->read(codebase.files[i].path);
+    for (size_t i = 0; i < tree.size(); i += 1 + bytes / kSampleBytes) {
+      const std::string text = tree[i].storage->read(tree[i].file->path);
       for (const Token& token : lex(text)) {
         stream.push(token.word, token.layout.gap);
         if (may_be_common(token.word) && is_suggestible(token.type, token.text(text)))
@@ -102,7 +122,7 @@ CommonWords CommonWords::gather(std::span<const Codebase> codebases, int threads
 
   std::string spellings;
   absl::flat_hash_map<WordId, bool> kept;
-  for (const auto& [word, spread] : most_widespread(words, kMostWords)) {
+  for (const auto& [word, spread] : most_widespread(words, kMostCommonWords)) {
     absl::StrAppend(&spellings, spread.weight, " ", spelled.text_of(*spelled.find(word)), "\n");
     kept[word] = true;
   }

@@ -66,8 +66,7 @@ void Candidates::from_scope() {
   if (const SymbolTable* const header = position_->buffer().view().own_header(scope.include_count))
     from_file_symbols(*header);
   // A variable is often named as the parameter that it is passed to.
-  if (context.want.name.find_first_of(" \"\\=:") == std::string_view::npos && !context.want.name.empty() &&
-      context.slot != Slot::Initializer) {
+  if (!context.want.is_from_string && !context.want.name.empty() && context.slot != Slot::Initializer) {
     if (scope.find_meaning(name_id(context.want.name))) add(name_id(context.want.name), 0.3F, context.want.name);
   }
 }

@@ -44,7 +44,7 @@ Example ExampleMaker::make(Buffer& buffer, TextBelow* below, size_t first_token,
 void ExampleMaker::add_candidates(Example& example, const Buffer& buffer, size_t first_token, std::mt19937_64& random) {
   constexpr size_t kAlwaysKept = 22;
   const Token& token = buffer.all_tokens()[buffer.cursor()];
-  const auto nominated = candidates_.nominate(position_, token.type, spacing_before(buffer, buffer.cursor()));
+  const auto nominated = candidates_.nominate(position_, token.type);
   if (nominated.empty()) return;
   std::vector<const Candidate*> kept(nominated.begin(), nominated.end());
   size_t certain = kept.size();

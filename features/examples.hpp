@@ -7,7 +7,7 @@
 
 namespace foresee {
 
-constexpr int kWindowTokens = 128;
+constexpr int kWindowTokens = 192;
 // The ranker trains on the most promising candidates and a weighted sample of the rest.
 constexpr int kTrainedCandidates = 32;
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "features/vocabulary.hpp"
 #include "project/contexts.hpp"
 #include "syntax/cursor.hpp"
 
@@ -22,6 +23,9 @@ inline Level nearness_level(uint32_t distance) {
   return static_cast<Level>(std::max(4, 160 - count_level(distance) * 5 / 8));
 }
 
+// For a OneOf<3>: less, equal or greater.
+inline int order_of(int first, int second) { return first < second ? 0 : first == second ? 1 : 2; }
+
 template <size_t size>
 struct OneOf {
   template <typename Choice>
@@ -37,12 +41,6 @@ constexpr size_t kFitCount = static_cast<size_t>(Fit::ByPointee) + 1;
 constexpr size_t kSlotCount = static_cast<size_t>(Slot::Header) + 1;
 constexpr size_t kFrameKindCount = static_cast<size_t>(FrameKind::Initializer) + 1;
 constexpr size_t kArityCount = static_cast<size_t>(Arity::Variadic) + 1;
-
-// Rows of the embedding table, to be added up: the whole word, its shape, and some of its subwords. Row 0 is blank.
-constexpr int kWordRows = 24576;
-constexpr int kWordParts = 6;
-using WordParts = std::array<int16_t, kWordParts>;
-WordParts parts_of(TokenType type, std::string_view text);
 
 struct SymbolFeatures {
   OneOf<kRoleCount> role;
@@ -122,7 +120,12 @@ struct TypeFeatures {
       unused_locals, unused_parameters;
 };
 
+// Names that bear on a position though the trunk may never have read them: the enclosing function's, and the one
+// wanted.
+constexpr int kTopicCount = 2;
+
 struct TypeInput {
+  std::array<WordParts, kTopicCount> topics;
   TypeFeatures features;
   std::array<uint8_t, size_t{kHintTableCount} * kTypesPerHint> hint_types;
   std::array<Level, size_t{kHintTableCount} * kTypesPerHint> hint_shares;
@@ -137,7 +140,6 @@ enum Neighbour : uint8_t {
   kWantedNameWords,
   kTypeNameWords,
   kFunctionWords,
-  kCommentWords,
   kStringWords,
   kFileNameWords,
   kRecentWords,
@@ -146,10 +148,14 @@ enum Neighbour : uint8_t {
 };
 
 // The kinds of token that tell how a name was used.
-constexpr size_t kCompanyCount = 10;
+constexpr size_t kCompanyCount = 12;
 
 struct Share {
   Level share, count;
+};
+
+struct AssociationFeatures {
+  Level mean, strongest, in_company, in_best_company;
 };
 
 struct CandidateFeatures {
@@ -159,10 +165,16 @@ struct CandidateFeatures {
   std::array<Share, kCountedContexts> project;
   std::array<Level, kCommonContexts> common;
   std::array<Level, kPassageSourceCount> passage_votes, passage_score, soon_in_passage, renamed, reworded;
+  std::array<AssociationFeatures, kBelow> associations;
   Level incremented, continues_series, is_string_length, same_as_in_passage, is_unheard_of;
   Level uses_in_project, uses_in_common, uses_in_buffer, uses_in_function, nearness, second_nearness, recency_rank;
   Level in_this_statement, in_last_statement, in_these_brackets, in_block_head, was_in_condition;
   OneOf<kCompanyCount> before_last_use, after_last_use;
+  std::array<Level, kCompanyCount> before_uses, after_uses;  // Counted over this function.
+  OneOf<3> last_use_indent;
+  Level uses_in_block, last_use_after_same_word, is_this_function, has_member_of_wanted_type, has_member_of_wanted_name;
+  Level parameter_count, parameter_types_at_hand, parameter_names_at_hand, parameter_type_lacking,
+      first_parameter_nearness;
   Level below_nearness, below_uses, below_after_same_token, label_below;
   SymbolFeatures symbol;
   OneOf<kFitCount> fit;

@@ -4,8 +4,6 @@
 namespace foresee {
 namespace {
 
-int compare(int first, int second) { return first < second ? 0 : first == second ? 1 : 2; }
-
 // Of the end of the last token. Long lines all look alike.
 size_t column_after(std::span<const Token> tokens) {
   constexpr size_t kFarthestBack = 64;
@@ -39,16 +37,16 @@ LayoutFeatures Position::layout_features(const Layout& layout) const {
   features.after_blank_line = flag(layout.after_blank_line);
   features.starts_line = flag(layout.starts_line);
   features.in_first_column = flag(layout.indent == 0);
-  features.indent_against_last_line.set(compare(layout.indent, tokens.back().layout.indent));
-  features.indent_against_block.set(compare(layout.indent, context_->block_indent));
+  features.indent_against_last_line.set(order_of(layout.indent, tokens.back().layout.indent));
+  features.indent_against_block.set(order_of(layout.indent, context_->block_indent));
   // Against the statement that is under way, or else the one that has just ended.
   const size_t statement = buffer_->trail_at(tokens.size() - 1).statement_start;
-  features.indent_against_statement.set(compare(layout.indent, tokens[statement].layout.indent));
+  features.indent_against_statement.set(order_of(layout.indent, tokens[statement].layout.indent));
   return features;
 }
 
 TokenInput Position::token_input(const Token& token) const {
-  TokenInput input{parts_of(token.type, token.text(buffer_->text())), {}};
+  TokenInput input{common_.vocabulary().parts_of(token.word, token.text(buffer_->text())), {}};
   TokenFeatures& features = input.features;
   features.type.set(token.type);
   features.layout = layout_features(token.layout);
@@ -78,7 +76,7 @@ PlaceFeatures Position::place_features() const {
   }
   place.after_directive_token = flag(!tokens.empty() && tokens.back().layout.in_directive);
   if (below_ != nullptr && !below_->tokens().empty() && !tokens.empty()) {
-    place.next_line_indent.set(compare(below_->tokens().front().layout.indent, tokens.back().layout.indent));
+    place.next_line_indent.set(order_of(below_->tokens().front().layout.indent, tokens.back().layout.indent));
   }
   place.slot.set(context_->slot);
   place.arity.set(context_->want.arity);
@@ -129,6 +127,10 @@ TypeInput Position::type_input(const Layout& layout) const {
   TypeFeatures& features = input.features;
   const CursorContext& context = *context_;
   const Scope& scope = context.scope;
+  const auto parts_of = [&](std::string_view name) { return common_.vocabulary().parts_of(name_id(name), name); };
+  // Before a format's `%d`, the name wanted is part of a string, and must not reach the weights.
+  input.topics = {parts_of(context.function ? context.function.name() : ""),
+                  parts_of(context.want.is_from_string ? "" : context.want.name)};
   for (int type = 0; type < kTokenTypeCount; ++type) features.legal[type] = flag(context.legal[type]);
   features.place = place_features();
   features.layout = layout_features(layout);

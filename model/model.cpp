@@ -88,11 +88,11 @@ std::vector<WeightSpec> weights_of(const Shape& shape) {
   linear("memory", trunk, shape.memory);
   linear("gap.hidden", trunk + sizeof(GapInput), kGapWidth);
   linear("gap.output", kGapWidth, kGapCount, Output);
-  linear("type.first", trunk + sizeof(TypeFeatures), head);
+  linear("type.first", trunk + size_t{kTopicCount} * shape.word + sizeof(TypeFeatures), head);
   linear("type.gates", head, size_t{kHintChannels} * kHintTableCount + 1);
   linear("type.second", head + size_t{kHintChannels - 1} * kTokenTypeCount, head);
   linear("type.output", head, kTokenTypeCount, Output);
-  linear("rank.query", head, shape.ranker + shape.word + shape.memory + kOpenTypeCount);
+  linear("rank.query", head, shape.ranker + shape.word + shape.memory + shape.ranker / 2 + kOpenTypeCount);
   linear("rank.first", sizeof(CandidateFeatures) + shape.word + shape.memory, shape.ranker);
   linear("rank.second", shape.ranker, shape.ranker / 2);
   linear("rank.output", shape.ranker / 2, 1, Output);
@@ -108,7 +108,8 @@ Model random_model(const Shape& shape, uint64_t seed) {
       // The LSTM starts out remembering, and the hints and the queries start out switched on.
       if (spec.name.ends_with(".state.bias")) std::fill_n(values.begin() + shape.trunk, shape.trunk, 1.0F);
       if (spec.name == "type.gates.bias") std::ranges::fill(values, 0.1F);
-      if (spec.name == "rank.query.bias") std::fill_n(values.begin() + shape.ranker, shape.word + shape.memory, 0.5F);
+      if (spec.name == "rank.query.bias")
+        std::fill_n(values.begin() + shape.ranker, shape.word + shape.memory + shape.ranker / 2, 0.5F);
       continue;
     }
     const float deviation =
@@ -116,6 +117,8 @@ Model random_model(const Shape& shape, uint64_t seed) {
     std::normal_distribution<float> normal(
         0, spec.kind == WeightSpec::Kind::Output || spec.name == "type.gates.weight" ? deviation / 4 : deviation);
     for (float& value : values) value = normal(random);
+    if (spec.kind == WeightSpec::Kind::Embedding)
+      std::fill(values.begin() + kFirstProjectRow * spec.columns, values.end(), 0.0F);
   }
   return model;
 }

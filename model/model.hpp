@@ -12,8 +12,8 @@ struct Shape {
   int trunk = 256;  // Of the LSTM.
   int layers = 2;
   int head = 384;  // Of the type head.
-  int ranker = 128;
-  int memory = 24;     // Of what a candidate sees of the trunk where it last occurred.
+  int ranker = 224;
+  int memory = 32;     // Of what a candidate sees of the trunk where it last occurred.
   bool parsed = true;  // False for a model that is told nothing of what the parser found.
 
   bool operator==(const Shape&) const = default;

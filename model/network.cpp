@@ -79,11 +79,11 @@ Tensor Network::gap_logits(const Tensor& states, const Tensor& features) const {
   return gap_output_(gap_hidden_(at::cat({states, features}, 1)).relu_());
 }
 
-Network::TypeResult Network::predict_type(const Tensor& states, const Tensor& features, const Tensor& hint_types,
-                                          const Tensor& hint_shares) const {
+Network::TypeResult Network::predict_type(const Tensor& states, const Tensor& topics, const Tensor& features,
+                                          const Tensor& hint_types, const Tensor& hint_shares) const {
   constexpr int64_t kGates = int64_t{kHintChannels} * kHintTableCount;
   const int64_t count = states.size(0);
-  const Tensor first = type_first_(at::cat({states, features}, 1)).relu_();
+  const Tensor first = type_first_(at::cat({states, topics, features}, 1)).relu_();
   const std::vector<Tensor> gates = type_gates_(first).split_with_sizes({kGates, 1}, 1);
   // Each channel is a mixture of the tables' opinions, weighted by how far each is trusted here.
   const Tensor votes = gates[0].reshape({count, kHintChannels, kHintTableCount, 1}) *
@@ -98,10 +98,10 @@ Network::TypeResult Network::predict_type(const Tensor& states, const Tensor& fe
 
 Network::RankResult Network::rank(const Tensor& hidden, const Tensor& words, const Tensor& memories,
                                   const Tensor& features) const {
-  const std::vector<Tensor> query =
-      rank_query_(hidden).unsqueeze(1).split_with_sizes({shape_.ranker, shape_.word, shape_.memory, kOpenTypeCount}, 2);
+  const std::vector<Tensor> query = rank_query_(hidden).unsqueeze(1).split_with_sizes(
+      {shape_.ranker, shape_.word, shape_.memory, shape_.ranker / 2, kOpenTypeCount}, 2);
   const Tensor first = (rank_first_(at::cat({features, words * query[1], memories * query[2]}, 2)) + query[0]).relu_();
-  return {rank_output_(rank_second_(first).relu()).squeeze(2), query[3].squeeze(1)};
+  return {rank_output_(rank_second_(first).relu() * query[3]).squeeze(2), query[4].squeeze(1)};
 }
 
 std::vector<Tensor> view_weights(Model& model) {

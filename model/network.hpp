@@ -35,8 +35,9 @@ class Network {
     Tensor logits;  // [n, types]
     Tensor hidden;  // [n, head]
   };
-  // features: [n, TypeFeatures]; hint_types and hint_shares: [n, tables * kTypesPerHint]
-  TypeResult predict_type(const Tensor& states, const Tensor& features, const Tensor& hint_types,
+  // topics: [n, kTopicCount * word]; features: [n, TypeFeatures]; hint_types and hint_shares: [n, tables *
+  // kTypesPerHint]
+  TypeResult predict_type(const Tensor& states, const Tensor& topics, const Tensor& features, const Tensor& hint_types,
                           const Tensor& hint_shares) const;
 
   struct RankResult {

@@ -13,7 +13,7 @@
 namespace foresee {
 namespace {
 
-constexpr double kWeightDecay = 0.05;
+constexpr double kWeightDecay = 0.1;
 // Most rows of the embedding are seen seldom, and so need larger steps.
 constexpr double kEmbeddingRate = 2;
 

@@ -90,8 +90,9 @@ std::array<float, kGapCount> Predictor::predict_gap(const TrunkState& state, con
 TypePrediction Predictor::predict_type(const TrunkState& state, const TypeInput& input) const {
   const Inference inference;
   const std::span one(&input, 1);
+  const Tensor topics = network_->embed(indices_of(std::span<const WordParts>(input.topics), std::identity()));
   const Network::TypeResult result =
-      network_->predict_type(top_output(state, shape()), levels_of(one, &TypeInput::features),
+      network_->predict_type(top_output(state, shape()), topics.view({1, -1}), levels_of(one, &TypeInput::features),
                              indices_of(one, &TypeInput::hint_types), levels_of(one, &TypeInput::hint_shares));
   const Tensor shares = result.logits.softmax(1);
   TypePrediction prediction;

@@ -1,9 +1,11 @@
-// Each thread extracts its own examples and computes their gradient; then the threads share out the weights to update.
-// That keeps the cores busy with no small parallel regions, and the sums in a fixed order.
+// On the processor, each thread makes its own examples and computes their gradient; then the threads share out the
+// weights to update. That keeps the cores busy with no small parallel regions, and the sums in a fixed order. With a
+// GPU, one thread learns and the others make examples.
 #include "model/trainer.hpp"
 
 #include <ATen/Context.h>
 #include <ATen/TensorOperators.h>
+#include <ATen/core/grad_mode.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <spdlog/spdlog.h>
@@ -11,6 +13,7 @@
 
 #include <barrier>
 
+#include "model/feed.hpp"
 #include "model/objective.hpp"
 #include "model/optimizer.hpp"
 #include "platform/platform.hpp"
@@ -20,6 +23,19 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+// In each step.
+constexpr size_t kExamplesOfThread = 11;
+constexpr size_t kExamplesOfGpu = 96;
+
+// cuDNN remarks at every step that it has copied the LSTM's weights, which costs next to nothing.
+class WarningsToDebugLog : public c10::WarningHandler {
+ public:
+  void process(const c10::Warning& warning) override { spdlog::debug("{}", warning.msg()); }
+
+ private:
+  c10::WarningUtils::WarningHandlerGuard guard_{this};
+};
+
 class Run {
  public:
   Run(Model start, const Syllabus& syllabus, std::span<const HeldOutFile> held_out, const TrainingOptions& options);
@@ -27,7 +43,8 @@ class Run {
 
  private:
   void work(int thread);
-  std::vector<Tensor> gradients_of(std::span<const Example> examples) const;
+  std::function<Batch()> batch_maker(int thread) const;
+  std::vector<Tensor> gradients_of(const Batch& batch);
   Network network() const;
   void end_step();
   void check();
@@ -40,11 +57,13 @@ class Run {
   const Syllabus& syllabus_;
   const TrainingOptions& options_;
   const at::TensorOptions compute_;
+  const int learners_;
   Model best_;
   double best_loss_ = 0;
   std::vector<Tensor> weights_;
   std::optional<Optimizer> optimizer_;
-  std::vector<Example> held_out_;
+  std::vector<Batch> held_out_;
+  std::optional<Feed> feed_;
 
   TrainingProgress progress_;
   Clock::time_point last_step_at_ = Clock::now();
@@ -59,38 +78,51 @@ class Run {
 };
 
 at::TensorOptions compute_options() {
-  if (at::hasCUDA()) return at::TensorOptions(at::kCUDA).dtype(at::kFloat);
-  return at::TensorOptions().dtype(has_fast_bfloat16() ? at::kBFloat16 : at::kFloat);
+  if (!at::hasCUDA()) return at::TensorOptions().dtype(has_fast_bfloat16() ? at::kBFloat16 : at::kFloat);
+  at::globalContext().setAllowTF32CuBLAS(true);
+  return at::TensorOptions(at::kCUDA).dtype(at::kFloat);
 }
 
 Run::Run(Model start, const Syllabus& syllabus, std::span<const HeldOutFile> held_out, const TrainingOptions& options)
     : syllabus_(syllabus),
       options_(options),
       compute_(compute_options()),
+      learners_(at::hasCUDA() ? 1 : options.threads),
       best_(std::move(start)),
-      barrier_(options.threads),
-      gradients_(options.threads),
-      errors_(options.threads) {
-  constexpr size_t kHeldOutExamples = 256;
+      barrier_(learners_),
+      gradients_(learners_),
+      errors_(learners_) {
+  constexpr size_t kHeldOutExamples = 192;
   compute_on_this_thread_alone();
   for (const Tensor& weight : view_weights(best_))
     weights_.push_back(weight.to(compute_.device()).clone().requires_grad_());
   optimizer_.emplace(weights_of(best_.shape), weights_, compute_.dtype().toScalarType());
-  held_out_ = examples_of(held_out, syllabus, *best_.common, best_.shape.parsed, kHeldOutExamples);
+  const std::vector<Example> examples =
+      examples_of(held_out, syllabus, *best_.common, best_.shape.parsed, kHeldOutExamples);
+  for (size_t start = 0; start < examples.size(); start += kExamplesOfThread) {
+    held_out_.emplace_back(std::span(examples).subspan(start, std::min(kExamplesOfThread, examples.size() - start)))
+        .transform([&](const Tensor& tensor) { return tensor.to(compute_.device()); });
+  }
   best_loss_ = std::numeric_limits<double>::infinity();
   check();
   resume();
 }
 
 Model Run::finish() {
+  if (at::hasCUDA()) {
+    std::vector<std::function<Batch()>> makers;
+    for (int thread = 0; thread < std::max(1, options_.threads - 1); ++thread) makers.push_back(batch_maker(thread));
+    feed_.emplace(std::move(makers), compute_.device(), options_.device_memory_bytes);
+  }
   {
     std::vector<std::jthread> threads;
-    for (int thread = 1; thread < options_.threads; ++thread) threads.emplace_back(&Run::work, this, thread);
+    for (int thread = 1; thread < learners_; ++thread) threads.emplace_back(&Run::work, this, thread);
     work(0);
   }
   for (const std::exception_ptr& error : errors_) {
     if (error) std::rethrow_exception(error);
   }
+  if (feed_) spdlog::info("{} of these steps had fresh examples", feed_->fresh_count());
   if (progress_.done < 1) {
     save_checkpoint();
   } else if (!options_.checkpoint.empty()) {
@@ -99,11 +131,21 @@ Model Run::finish() {
   return std::move(best_);
 }
 
+std::function<Batch()> Run::batch_maker(int thread) const {
+  const uint64_t seed = (options_.seed * 1000 + thread) * 1'000'003 + progress_.steps;
+  const auto sampler =
+      std::make_shared<Sampler>(syllabus_, *best_.common, SamplerOptions{seed, best_.shape.parsed, options_.fine_tune});
+  // The sampler's common words must outlive the model, which is given away at the end.
+  return [sampler, common = best_.common, count = at::hasCUDA() ? kExamplesOfGpu : kExamplesOfThread] {
+    std::vector<Example> examples(count);
+    for (Example& example : examples) example = sampler->next();
+    return Batch(examples);
+  };
+}
+
 void Run::work(int thread) {
   compute_on_this_thread_alone();
-  const uint64_t seed = (options_.seed * 1000 + thread) * 1'000'003 + progress_.steps;
-  const std::shared_ptr<const CommonWords> common = best_.common;
-  Sampler sampler(syllabus_, *common, {seed, best_.shape.parsed, options_.fine_tune});
+  const std::function<Batch()> make_batch = feed_ ? nullptr : batch_maker(thread);
   // A thread that fails must still meet the others at each barrier.
   const auto then_wait = [&](const auto& phase) {
     try {
@@ -117,22 +159,20 @@ void Run::work(int thread) {
   while (!is_over_) {
     then_wait([&] {
       gradients_[thread].clear();
-      std::vector<Example> examples(kExamplesOfThread);
-      for (Example& example : examples) tokens_of_step_ += (example = sampler.next()).types.size();
-      gradients_[thread] = gradients_of(examples);
+      gradients_[thread] = feed_ ? gradients_of(feed_->next()) : gradients_of(make_batch());
     });
     then_wait([&] {
       if (std::ranges::any_of(gradients_, &std::vector<Tensor>::empty)) return;
       for (size_t weight = next_weight_++; weight < weights_.size(); weight = next_weight_++) {
         const Tensor sum = gradients_[0][weight].contiguous();
-        for (int other = 1; other < options_.threads; ++other) sum.add_(gradients_[other][weight]);
+        for (int other = 1; other < learners_; ++other) sum.add_(gradients_[other][weight]);
         optimizer_->update(weight, sum, learning_rate(), progress_.steps + 1);
       }
     });
     then_wait([&] {
       if (thread != 0) return;
       is_over_ = true;
-      if (std::ranges::count(errors_, nullptr) == options_.threads) end_step();
+      if (std::ranges::count(errors_, nullptr) == learners_) end_step();
     });
   }
 }
@@ -143,9 +183,13 @@ Network Run::network() const {
   return {best_.shape, cast};
 }
 
-std::vector<Tensor> Run::gradients_of(std::span<const Example> examples) const {
-  const double tokens = static_cast<double>(options_.threads) * kExamplesOfThread * kWindowTokens;
-  return torch::autograd::grad({loss_on(network(), examples, compute_) / tokens}, weights_);
+std::vector<Tensor> Run::gradients_of(const Batch& batch) {
+  tokens_of_step_ += batch.token_count;
+  const Tensor loss = loss_on(network(), batch, compute_.dtype().toScalarType());
+  std::vector<Tensor> gradients = torch::autograd::grad({loss / tokens_in_step(options_.threads)}, weights_);
+  // A model for all projects meets each one's own words unlearnt, so it must train that way.
+  if (!options_.fine_tune && !best_.common->spellings().empty()) gradients[0].slice(0, kFirstProjectRow).zero_();
+  return gradients;
 }
 
 // A short warm-up, a plateau, and a long fall to zero.
@@ -154,7 +198,7 @@ double Run::learning_rate() const {
   constexpr double kFall = 0.7;
   // At the rate that suits a million tokens, a fifth of that is learnt by heart within one pass.
   const double tuning = std::clamp(1e-9 * static_cast<double>(syllabus_.token_count()), 2e-4, 1e-3);
-  const double peak = options_.fine_tune ? tuning : 3.5e-3;
+  const double peak = options_.fine_tune ? tuning : feed_ ? 2.5e-3 : 3.5e-3;
   return peak * std::min(1.0, static_cast<double>(progress_.steps + 1) / kWarmUpSteps) *
          std::min(1.0, (1 - progress_.done) / kFall);
 }
@@ -188,10 +232,7 @@ void Run::check() {
   const at::NoGradGuard no_gradients;
   const Network current = network();
   Score score;
-  for (size_t start = 0; start < held_out_.size(); start += kExamplesOfThread) {
-    loss_on(current, std::span(held_out_).subspan(start, std::min<size_t>(kExamplesOfThread, held_out_.size() - start)),
-            compute_, &score);
-  }
+  for (const Batch& batch : held_out_) loss_on(current, batch, compute_.dtype().toScalarType(), &score);
   checked_at_ = progress_.done;
   if (score.loss <= best_loss_) {
     best_loss_ = score.loss;
@@ -252,9 +293,14 @@ void Run::resume() try {
 
 }  // namespace
 
+int64_t tokens_in_step(int threads) {
+  return static_cast<int64_t>(kWindowTokens * (at::hasCUDA() ? kExamplesOfGpu : threads * kExamplesOfThread));
+}
+
 Model train(Model start, const Syllabus& syllabus, std::span<const HeldOutFile> held_out,
             const TrainingOptions& options) {
   retain_free_memory();
+  const WarningsToDebugLog quiet;
   return Run(std::move(start), syllabus, held_out, options).finish();
 }
 

@@ -1,4 +1,4 @@
-// Training. With the same model, files, seed, steps and threads, one machine gives the same weights.
+// Training. With the same model, files, seed, steps and threads, one processor gives the same weights. A GPU does not.
 #pragma once
 
 #include <atomic>
@@ -33,14 +33,14 @@ struct TrainingOptions {
   int threads = 1;
   uint64_t seed = 0;
   bool fine_tune = false;
+  size_t device_memory_bytes = 0;  // For the examples that a GPU keeps to learn from again.
   // Written now and then, and read at the start if it is from a run with the same files and options.
   std::filesystem::path checkpoint;
   const std::atomic<bool>* stop = nullptr;
   std::function<void(const TrainingProgress&)> on_progress;
 };
 
-// In each step.
-constexpr int kExamplesOfThread = 16;
+int64_t tokens_in_step(int threads);
 
 // Gives the model that did best on `held_out`, which may be the one that it started from.
 Model train(Model start, const Syllabus& syllabus, std::span<const HeldOutFile> held_out,

@@ -8,6 +8,9 @@ namespace {
 // Longer lists cost time at every keystroke, and their tails are all but never right.
 constexpr size_t kMostFollowers = 96;
 
+// A table looks at a key's top bits, which in a word's id hold its type.
+uint32_t key_of_name(WordId name) { return hash_pair(name, 0); }
+
 }  // namespace
 
 CountedFile::CountedFile(std::string_view text, std::span<const Token> tokens) {
@@ -59,8 +62,9 @@ Statistics::Statistics(std::vector<CountedFile> files, int threads) {
   }
   KeyColumns keys = key_columns(stream_.words(), stream_.gaps(), file_starts_, threads);
   // The large tables first, so that the threads finish together.
-  parallel_for(kContextCount + 1, threads, [&](size_t job) {
+  parallel_for(kContextCount + 2, threads, [&](size_t job) {
     if (job == kContextCount) return index_subwords();
+    if (job > kContextCount) return index_uses();
     const auto context = static_cast<Context>(kContextCount - 1 - job);
     std::vector<uint32_t> column = std::move(keys[context]);
     const auto* placed = std::ranges::find(kPlacedContexts, context);
@@ -84,6 +88,18 @@ void Statistics::index_subwords() {
   names_by_subword_ = {names, kMostNamesOfSubword};
 }
 
+void Statistics::index_uses() {
+  std::vector<uint32_t> keys(stream_.size());
+  std::transform(stream_.words(), stream_.words() + keys.size(), keys.begin(),
+                 [](WordId word) { return is_name(word) ? key_of_name(word) : PlaceTable::kNoKey; });
+  uses_ = PlaceTable(keys);
+}
+
+void Statistics::find_uses(WordId name, const LeftOut& left_out, size_t most, std::vector<uint32_t>& places) const {
+  uses_.find_near(key_of_name(name), left_out.begin, left_out.end, most, places);
+  std::erase_if(places, [&](uint32_t place) { return stream_.words()[place] != name; });
+}
+
 LeftOut Statistics::leave_out(size_t file, bool present) const {
   LeftOut left_out{file_starts_[file], file_starts_[present ? file + 1 : file]};
   if (!present) return left_out;
@@ -101,7 +117,8 @@ LeftOut Statistics::leave_out(size_t file, bool present) const {
 }
 
 size_t Statistics::memory_bytes() const {
-  size_t bytes = stream_.memory_bytes() + lexicon_.memory_bytes() + names_by_subword_.memory_bytes();
+  size_t bytes =
+      stream_.memory_bytes() + lexicon_.memory_bytes() + uses_.memory_bytes() + names_by_subword_.memory_bytes();
   for (const FollowerTable& table : followers_) bytes += table.memory_bytes();
   for (const PlaceTable& table : places_) bytes += table.memory_bytes();
   return bytes;

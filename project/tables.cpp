@@ -69,12 +69,14 @@ std::span<const Follower> FollowerTable::find(uint32_t key) const {
 }
 
 PlaceTable::PlaceTable(std::span<const uint32_t> key_at_each_place)
-    : entries_(key_at_each_place.size()), shift_(shift_for(key_at_each_place.size())) {
+    : entries_(key_at_each_place.size() - std::ranges::count(key_at_each_place, kNoKey)),
+      shift_(shift_for(entries_.size())) {
   directory_.resize(slot_of(UINT32_MAX, shift_) + 3);
-  for (const uint32_t key : key_at_each_place) ++directory_[slot_of(key, shift_) + 2];
+  for (const uint32_t key : key_at_each_place) directory_[slot_of(key, shift_) + 2] += key != kNoKey ? 1 : 0;
   std::partial_sum(directory_.begin(), directory_.end(), directory_.begin());
   for (uint32_t place = 0; place < key_at_each_place.size(); ++place) {
     const uint32_t key = key_at_each_place[place];
+    if (key == kNoKey) continue;
     entries_[directory_[slot_of(key, shift_) + 1]++] = place << kCheckBits | (key & ((1U << kCheckBits) - 1));
   }
 }

@@ -56,6 +56,8 @@ class PlaceTable {
   static constexpr int kCheckBits = 10;
   static constexpr size_t kMostPlaces = size_t{1} << (32 - kCheckBits);
 
+  static constexpr uint32_t kNoKey = 0;  // A place that is never looked for.
+
   PlaceTable() = default;
   explicit PlaceTable(std::span<const uint32_t> key_at_each_place);
 

@@ -21,7 +21,7 @@ void add_format_wants(std::string_view format, Wants& wants) {
       CType type = std::string_view("diuxXoc\"").find(conversion) != std::string_view::npos ? kIntType : CType{};
       if (conversion == 's') type = kStringType;
       if (conversion == 'f' || conversion == 'g') type.base = Base::Double;
-      wants.push_back({type, format.substr(lead, percent - lead)});
+      wants.push_back({.type = type, .name = format.substr(lead, percent - lead), .is_from_string = true});
     }
     from = letter + 1;
   }

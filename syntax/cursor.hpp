@@ -47,6 +47,7 @@ struct Want {
   CType type;
   std::string_view name;  // Of the parameter, the variable assigned to, or the words before a format's `%d`.
   Arity arity = Arity::Unknown;
+  bool is_from_string = false;
 };
 
 // Valid until the parser next runs.

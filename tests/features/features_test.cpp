@@ -24,7 +24,7 @@ class Features : public testing::Test {
   std::shared_ptr<const Index> index() const { return index_near(open_codebase(folder_.path(), {}), ""); }
 
   // Of a snippet that is main.c, where $0 marks the cursor.
-  std::vector<std::string> candidates_at(const std::string& snippet, TokenType type = TokenType::Identifier) {
+  std::map<std::string, CandidateFeatures> described_at(const std::string& snippet, TokenType type) {
     const size_t cursor = snippet.find("$0");
     Buffer buffer(index(), folder_.path("main.c"));
     buffer.set_text(snippet.substr(0, cursor));
@@ -32,10 +32,20 @@ class Features : public testing::Test {
     const TextBelow below(snippet.substr(cursor + 2));
     position_.parse(buffer, &below, buffer.text_end().layout.starts_line);
     position_.gather();
+    std::map<std::string, CandidateFeatures> described;
+    for (const Candidate* candidate : candidates_.nominate(position_, type))
+      described.emplace(candidate->text, candidates_.input_of(*candidate).features);
+    return described;
+  }
+
+  std::vector<std::string> candidates_at(const std::string& snippet, TokenType type = TokenType::Identifier) {
     std::vector<std::string> texts;
-    for (const Candidate* candidate : candidates_.nominate(position_, type, spacing_before(buffer, buffer.cursor())))
-      texts.emplace_back(candidate->text);
+    for (const auto& [text, features] : described_at(snippet, type)) texts.push_back(text);
     return texts;
+  }
+
+  CandidateFeatures features_at(const std::string& snippet, const std::string& name) {
+    return described_at(snippet, TokenType::Identifier).at(name);
   }
 
   ScratchFolder folder_;
@@ -73,7 +83,7 @@ TEST_F(Features, OfTrainingEqualThoseOfServing) {
     position_.gather();
     ASSERT_EQ(bytes_of(position_.type_input(spacing.layout)), bytes_of(example.type_inputs[i])) << i;
     if (ranked == example.ranked.end() || std::cmp_not_equal(ranked->position, i)) continue;
-    const auto nominated = candidates_.nominate(position_, token.type, spacing);
+    const auto nominated = candidates_.nominate(position_, token.type);
     std::set<std::string> served;
     for (const Candidate* candidate : nominated) served.insert(bytes_of(candidates_.input_of(*candidate).features));
     for (uint32_t number = 0; number < ranked->candidate_count; ++number) {
@@ -145,7 +155,51 @@ TEST_F(Features, KeepStringsOutOfWhatAModelStores) {
   const std::string spellings = CommonWords::gather(codebases, 1).spellings();
   EXPECT_THAT(spellings, testing::HasSubstr("log_in"));
   EXPECT_THAT(spellings, Not(testing::ContainsRegex("hunter2|only_")));
-  EXPECT_EQ(parts_of(TokenType::String, "\"hunter2\""), parts_of(TokenType::String, "\"letmein\""));
+
+  const auto rows_learnt_from = [&](const std::string& secret) {
+    Buffer buffer(index(), folder_.path("main.c"));
+    buffer.set_text("void f(int n) { print(\"%d" + secret + "%d\", n, n); n = \"" + secret + "\"[n]; }");
+    std::mt19937_64 random(0);
+    const Example example = ExampleMaker(common_, true).make(buffer, nullptr, 0, random);
+    std::set<WordParts> rows;
+    for (const TokenInput& input : example.tokens) rows.insert(input.word);
+    for (const TypeInput& input : example.type_inputs) rows.insert(input.topics.begin(), input.topics.end());
+    for (const CandidateInput& input : example.candidates) rows.insert(input.word);
+    return rows;
+  };
+  EXPECT_EQ(rows_learnt_from("hunter2"), rows_learnt_from("letmein"));
+}
+
+TEST_F(Features, CountThePartsOfOneTreeAsOneCodebase) {
+  std::vector<Codebase> codebases;
+  for (const std::string name : {"tree/a", "tree/b", "tree/c", "x", "y"}) {
+    const bool in_tree = name.starts_with("tree");
+    folder_.write(name + "/main.c", in_tree ? "void f(void) { printk(); }" : "void f(void) {}");
+    codebases.push_back(open_codebase(folder_.path(name), std::vector(in_tree ? 1 : 0, folder_.path("tree"))));
+  }
+  EXPECT_THAT(CommonWords::gather(codebases, 1).spellings(), testing::EndsWith(" f\n"));
+  EXPECT_EQ(CommonWords::gather(codebases, 1).lexicon().entries().size(), 1);
+}
+
+TEST_F(Features, NoteWhatFollowedARecentNameElsewhere) {
+  folder_.write("other.c", "void g(int a, int b) { grab(a); a += b * 2; b--; if (b) a++; release(a); }\n");
+  const std::string prefix = "void h(void) { other(); }\nvoid f(int x) { grab(x); use(x); more(x); $0";
+  const auto strength_of = [&](const std::string& name) {
+    return features_at(prefix, name).associations[kInProject].strongest;
+  };
+  EXPECT_GT(strength_of("release"), 0);
+  EXPECT_EQ(strength_of("other"), 0);
+}
+
+TEST_F(Features, NoteWhatACallNeedsAndAStructHolds) {
+  const std::string types =
+      "struct log; struct disk; struct conn { struct log *log; };\n"
+      "void shut(struct conn *c); void spin(struct disk *d); void say(struct log *to);\n"
+      "void f(struct conn *c, int n) { ";
+  EXPECT_GT(features_at(types + "$0", "shut").parameter_types_at_hand, 0);
+  EXPECT_EQ(features_at(types + "$0", "spin").parameter_type_lacking, kOn);
+  EXPECT_EQ(features_at(types + "say($0", "c").has_member_of_wanted_type, kOn);
+  EXPECT_EQ(features_at(types + "spin($0", "c").has_member_of_wanted_type, 0);
 }
 
 }  // namespace

@@ -40,7 +40,8 @@ TEST_F(Models, ReadTokensOneAtATimeAsTrainingDoesAllAtOnce) {
   std::vector<TokenInput> tokens(20);
   for (size_t i = 0; i < tokens.size(); ++i) {
     tokens[i].features.type.set(i * 7 % kTokenTypeCount);
-    tokens[i].word = parts_of(TokenType::Identifier, "name_" + std::to_string(i));
+    const std::string name = "name_" + std::to_string(i);
+    tokens[i].word = Vocabulary().parts_of(name_id(name), name);
   }
   const std::vector<float> at_once = memories_as_in_training(model, tokens);
   const Predictor predictor(model);
