@@ -14,6 +14,16 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${FORESEE_WERROR}>:-Werror>)
 
+# conda's compiler keeps these under names that CMake does not look for, and the system may have none.
+foreach(tool ar ranlib strip)
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-prog-name=${tool} OUTPUT_VARIABLE found
+                  OUTPUT_STRIP_TRAILING_WHITESPACE)
+  string(TOUPPER ${tool} name)
+  if(IS_ABSOLUTE "${found}")
+    set(CMAKE_${name} "${found}")
+  endif()
+endforeach()
+
 if(FORESEE_SANITIZE)
   # Abseil's tables must keep the layout of its library, which is built without sanitizers.
   add_compile_options(-fsanitize=${FORESEE_SANITIZE} -fno-sanitize-recover=all -U__SANITIZE_ADDRESS__ -DNDEBUG_SANITIZER
