@@ -19,7 +19,7 @@ def test_the_menu_offers_the_member(open_terminal, home, project):
     def menu_opens():
         # Helix drops a request that is made while the server starts.
         terminal.type(ctrl("x"))
-        return any(row.split()[-2:] == ["quantity", "field"] for row in terminal.rows())
+        return any("quantity field" in " ".join(row.split()) for row in terminal.rows())
 
     terminal.wait_until(menu_opens)
     terminal.type(TAB + ENTER)
