@@ -26,7 +26,6 @@ constexpr double kDefaultSeconds = 255;
 // More passes over a codebase teach it by heart.
 constexpr size_t kMostPasses = 4;
 constexpr size_t kFewestTokens = 20'000;
-constexpr size_t kFewestFiles = 6;
 
 std::atomic<bool> interrupted = false;  // A signal handler can reach nothing but a global.
 
@@ -136,16 +135,16 @@ int run_train(const Arguments& arguments) {
   const int threads = arguments.threads > 0 ? arguments.threads : std::min(core_count(), 8);
   std::vector<Codebase> codebases = open_inputs(arguments.inputs, arguments.project.include_folders);
   const std::vector<HeldOutFile> held_out = hold_out(codebases, kHeldOutShare, kMostHeldOut);
-  // Some choose the checkpoint, and the rest judge it.
-  const std::span for_checks = std::span(held_out).last(std::min<size_t>(held_out.size() / 2, 48));
-  const std::span for_table = std::span(held_out).first(held_out.size() - for_checks.size());
+  // Some choose the checkpoint, and the rest judge it. A lone file does both.
+  const size_t check_count = std::min<size_t>(held_out.size() / 2, 48);
+  const std::span for_table = std::span(held_out).first(held_out.size() - check_count);
+  const std::span for_checks = check_count > 0 ? std::span(held_out).last(check_count) : for_table;
   const Syllabus syllabus(std::move(codebases), threads);
   if (syllabus.token_count() < kFewestTokens || for_checks.empty()) {
-    throw InputError(
-        absl::StrFormat("too little code to learn from: %d tokens in %d files, after some were held out; it takes %d "
-                        "tokens and %d .c files. "
-                        "The shipped model already adapts to a project's names without training",
-                        syllabus.token_count(), syllabus.file_count(), kFewestTokens, kFewestFiles));
+    throw InputError(absl::StrFormat(
+        "too little code to learn from: %d tokens in %d files, after some were held out; it takes %d "
+        "tokens and a .c file to measure on. The shipped model already adapts to a project's names without training",
+        syllabus.token_count(), syllabus.file_count(), kFewestTokens));
   }
   const fs::path out = output_path(arguments);
   spdlog::info("learning from {} tokens in {} files, on {} threads", syllabus.token_count(), syllabus.file_count(),

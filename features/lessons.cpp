@@ -10,8 +10,6 @@
 namespace foresee {
 namespace {
 
-constexpr uint64_t kLargestHeldOutBytes = 200'000;
-
 struct Survey {
   size_t tokens = 0;
   uint64_t fingerprint = 0;
@@ -35,25 +33,6 @@ Survey survey(const std::string& text) {
 }
 
 }  // namespace
-
-std::vector<HeldOutFile> hold_out(std::span<Codebase> codebases, double share, size_t most) {
-  std::vector<std::tuple<uint32_t, size_t, size_t>> eligible;
-  for (size_t number = 0; number < codebases.size(); ++number) {
-    const Codebase& codebase = codebases[number];
-    for (size_t i = 0; i < codebase.files.size(); ++i) {
-      const SourceFile& file = codebase.files[i];
-      if (file.path.ends_with(".c") && file.size <= kLargestHeldOutBytes)
-        eligible.emplace_back(hash_text(file.path.substr(codebase.root.size())), number, i);
-    }
-  }
-  std::ranges::sort(eligible);
-  eligible.resize(std::min(most, static_cast<size_t>(std::ceil(static_cast<double>(eligible.size()) * share))));
-  std::vector<HeldOutFile> held;
-  held.reserve(eligible.size());
-  for (const auto& [hash, number, i] : eligible) held.push_back({number, codebases[number].files[i]});
-  for (const HeldOutFile& file : held) std::erase(codebases[file.codebase].files, file.file);
-  return held;
-}
 
 Syllabus::Syllabus(std::vector<Codebase> codebases, int threads) : codebases_(std::move(codebases)) {
   constexpr double kMostTokensOfFile = 20'000;

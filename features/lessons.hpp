@@ -1,22 +1,11 @@
-// What training draws from: which files are worth learning, which are held out, and an endless shuffled stream of
+// What training draws from: which files are worth learning, and an endless shuffled stream of
 // examples from them, in memory that does not grow with the corpus.
 #pragma once
 
 #include "features/examples.hpp"
+#include "project/held_out.hpp"
 
 namespace foresee {
-
-struct HeldOutFile {
-  size_t codebase;
-  SourceFile file;
-};
-
-// What `train` keeps from learning and `eval` measures on, so that neither judges a model by what it has seen.
-constexpr double kHeldOutShare = 0.2;
-constexpr size_t kMostHeldOut = 120;
-
-// Takes up to `share` of the .c files, and `most` in all, out of their codebases. The choice depends on paths alone.
-std::vector<HeldOutFile> hold_out(std::span<Codebase> codebases, double share, size_t most);
 
 // How much of each file to learn. Duplicates, generated files and data tables weigh nothing, and large files, folders
 // and codebases weigh less than their size.
