@@ -37,10 +37,7 @@ class DiskStorage : public Storage {
       bytes.resize(std::max<ssize_t>(0, ::read(descriptor, bytes.data(), bytes.size())));
     }
     close(descriptor);
-    std::string text = decode_source(std::move(bytes));
-    constexpr size_t kSniffedBytes = 1024;
-    const bool is_binary = std::ranges::count(std::string_view(text).substr(0, kSniffedBytes), '\0') > 4;
-    return is_binary ? std::string() : std::move(text);
+    return text_of_file(std::move(bytes));
   }
 
   std::vector<std::string> list(const std::string& folder) const override {
@@ -60,6 +57,13 @@ class DiskStorage : public Storage {
 }  // namespace
 
 std::shared_ptr<const Storage> disk_storage() { return std::make_shared<DiskStorage>(); }
+
+std::string text_of_file(std::string bytes) {
+  std::string text = decode_source(std::move(bytes));
+  constexpr size_t kSniffedBytes = 1024;
+  const bool is_binary = std::ranges::count(std::string_view(text).substr(0, kSniffedBytes), '\0') > 4;
+  return is_binary ? std::string() : std::move(text);
+}
 
 std::string checked_folder(const fs::path& folder) {
   std::error_code error;

@@ -38,6 +38,9 @@ class Storage {
 
 std::shared_ptr<const Storage> disk_storage();
 
+// A file's bytes, decoded. Empty if it is binary.
+std::string text_of_file(std::string bytes);
+
 // Larger files are generated or bundled. Such a header still gives its declarations to a file that includes it.
 constexpr uint64_t kLargestIndexedBytes = 1 << 20;
 constexpr uint64_t kLargestHeaderBytes = 8 << 20;
