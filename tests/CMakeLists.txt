@@ -18,6 +18,9 @@ add_room_test(syntax foresee_syntax)
 add_room_test(project foresee_project)
 add_room_test(features foresee_features)
 add_subdirectory(fuzz)
+# What users have stored is tested on these files, so none may ever change.
+add_test(NAME Formats.AreNeverRewritten COMMAND sha256sum --check SHA256SUMS
+         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/formats)
 
 if(NOT FORESEE_NETWORK)
   return()
