@@ -1,4 +1,4 @@
-"""The completers that the yardstick can drive. Each answers in the shape of POST /complete."""
+"""The completers that the benchmarks can drive. Each answers in the shape of POST /complete."""
 
 import http.client
 import json
@@ -21,6 +21,7 @@ class Buffer(NamedTuple):
     path: Path
     prefix: str
     suffix: str
+    original: str | None = None  # The buffer before the edits that led here. With it, the ghost is asked for.
 
 
 def _typed_word(prefix: str, partial: bool) -> str:
@@ -33,6 +34,7 @@ def _answer(texts: list[str], typed: str) -> dict:
 
 class Completer:
     process: subprocess.Popen | None = None
+    has_ghost = False
 
     def prepare(self, buffer: Buffer) -> None:
         """Work that the completer is not timed for."""
@@ -52,6 +54,8 @@ class Completer:
 
 
 class Foresee(Completer):
+    has_ghost = True
+
     def __init__(self, project: Path, command: str) -> None:
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
@@ -82,7 +86,7 @@ class Foresee(Completer):
 
     def complete(self, buffer: Buffer, partial: bool) -> dict:
         request = buffer._asdict() | {"path": str(buffer.path), "partial": partial, "line": True, "limit": LIMIT}
-        body = json.dumps(request).encode()
+        body = json.dumps(request | {"ghost": buffer.original is not None}).encode()
         for _ in range(2):  # A server may drop a kept connection without notice.
             try:
                 self.http.request("POST", "/complete", body, {"Content-Type": "application/json"})
@@ -175,7 +179,7 @@ class Clangd(LanguageServer):
 
     def prepare(self, buffer: Buffer) -> None:
         """Lets clangd finish parsing the buffer's headers."""
-        path, prefix, suffix = buffer
+        path, prefix, suffix, _ = buffer
         head = (path, prefix.count("#include"))
         if head == self.parsed_head:
             return
@@ -199,7 +203,7 @@ class Clangd(LanguageServer):
                 return
 
     def complete(self, buffer: Buffer, partial: bool) -> dict:
-        _, prefix, suffix = buffer
+        _, prefix, suffix, _ = buffer
         typed = _typed_word(prefix, partial)
         if not partial and _typed_word(prefix, True):
             prefix += " "

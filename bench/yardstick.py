@@ -15,30 +15,15 @@ Figures are means over the projects.
 """
 
 import argparse
-import json
 import statistics
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 
 import cases
 import completers
 from ctokens import lex
-
-PEERS: dict[str, Callable[[Path, str], completers.Completer]] = {
-    "foresee": completers.Foresee,
-    "clangd": completers.Clangd,
-    "words": completers.RecentWords,
-}
-
-
-def ask(completer: completers.Completer, buffer: completers.Buffer, partial: bool, times: list[float]) -> dict:
-    completer.prepare(buffer)
-    started = time.perf_counter()
-    answer = completer.complete(buffer, partial)
-    times.append((time.perf_counter() - started) * 1000)
-    return answer
+from measuring import ask, command_line, first_suggestion, percentiles, print_scores, start_peer
 
 
 def buffer_at(source: cases.Source, offset: int, line_end: int, below: bool) -> completers.Buffer:
@@ -87,9 +72,7 @@ def score_typing(completer: completers.Completer, spots: list[tuple[cases.Source
         while at < end:
             in_literal = any(t.start < at < t.end for t in literals)
             answer = ask(completer, buffer_at(source, at, end, below), True, [] if in_literal else timed)
-            offers = [
-                s["text"][len(s["typed"]) :] for s in answer["suggestions"][:1] if s["text"].startswith(s["typed"])
-            ]
+            offers = [first_suggestion(answer)]
             if answer["line"]:
                 offers.append(answer["line"]["ghost"])
             at += max([1, *(len(o) for o in offers if source.text.startswith(o, at, end))])
@@ -98,19 +81,12 @@ def score_typing(completer: completers.Completer, spots: list[tuple[cases.Source
     return {"saved": 100 * (1 - keys / max(1, characters))} | percentiles("key", times)
 
 
-def percentiles(name: str, times: list[float]) -> dict:
-    if len(times) < 2:
-        return {}
-    cuts = statistics.quantiles(times, n=100, method="inclusive")
-    return {f"{name}_p50_ms": cuts[49], f"{name}_p99_ms": cuts[98]}
-
-
 def score_project(project: Path, options: argparse.Namespace) -> dict:
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch) / project.resolve().name
         sources = cases.split(project, copy)
         started = time.perf_counter()
-        completer = PEERS[options.peer](copy, options.command)
+        completer = start_peer(copy, options)
         try:
             row = {"ready_s": time.perf_counter() - started}
             row |= score_tokens(completer, cases.sample_tokens(sources, options.tokens, options.seed), options.below)
@@ -121,24 +97,12 @@ def score_project(project: Path, options: argparse.Namespace) -> dict:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("projects", nargs="+", type=Path)
-    parser.add_argument("--peer", choices=PEERS, default="foresee")
-    parser.add_argument("--command", help="what starts it (default: 'build/foresee serve', or 'clangd')")
+    parser = command_line(__doc__)
     parser.add_argument("--tokens", type=int, default=1000, help="token positions per project")
     parser.add_argument("--lines", type=int, default=60, help="lines typed per project")
     parser.add_argument("--below", action="store_true", help="send the lines below the cursor as the suffix")
     parser.add_argument("--seed", type=int, default=0)
-    options = parser.parse_args()
-    options.command = options.command or {"foresee": "build/foresee serve"}.get(options.peer, options.peer)
-    rows = []
-    for project in options.projects:
-        rows.append(score_project(project, options))
-        print(
-            json.dumps({"project": project.resolve().name} | {k: round(v, 2) for k, v in rows[-1].items()}), flush=True
-        )
-    figures = [k for k in rows[0] if all(k in row for row in rows)]
-    print(json.dumps({"project": "mean"} | {k: round(statistics.fmean(r[k] for r in rows), 2) for k in figures}))
+    print_scores(score_project, parser.parse_args())
 
 
 if __name__ == "__main__":

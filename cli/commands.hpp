@@ -38,6 +38,8 @@ struct Arguments {
 
   std::string html;
   size_t positions = 20000;
+  size_t commits = 40;
+  size_t skipped_commits = 0;
 };
 
 int run_lex(const Arguments& arguments);

@@ -1,11 +1,15 @@
 // The command `eval`.
 #include <absl/strings/str_format.h>
+#include <spdlog/spdlog.h>
 
 #include <iostream>
 #include <nlohmann/json.hpp>
 
 #include "cli/html_report.hpp"
 #include "cli/lone_buffer.hpp"
+#include "cli/terminal.hpp"
+#include "engine/completion.hpp"
+#include "engine/replay.hpp"
 #include "project/corpus.hpp"
 #include "project/safe_file.hpp"
 
@@ -42,21 +46,63 @@ void print_report(const Report& report) {
   }
 }
 
+void print_replay(const ReplayReport& report) {
+  print_rates(absl::StrFormat("replay of %d commits:", report.commits).c_str(), report.typing.figures, false);
+  std::cout << "calibration of the ghost, as probability given and share right:\n";
+  for (const auto& [claimed, right] : report.typing.calibration) {
+    if (right.count > 0)
+      std::cout << absl::StrFormat("  %6.1f %6.1f  of %d\n", 100 * claimed.mean(), 100 * right.mean(), right.count);
+  }
+}
+
+double percent(const Rate& rate) { return std::round(10000 * rate.mean()) / 100; }
+
+nlohmann::json to_json(const Bins& bins) {
+  nlohmann::json out;
+  for (const auto& [claimed, right] : bins)
+    out.push_back({{"given", percent(claimed)}, {"right", percent(right)}, {"count", right.count}});
+  return out;
+}
+
+nlohmann::json to_json(const ReplayReport& report) {
+  nlohmann::json out = {{"commits", report.commits}, {"calibration", to_json(report.typing.calibration)}};
+  for (const auto& [name, rate] : report.typing.figures) out[name] = percent(rate);
+  return out;
+}
+
 nlohmann::json to_json(const Report& report) {
-  const auto percent = [](const Rate& rate) { return std::round(10000 * rate.mean()) / 100; };
   nlohmann::json out = {{"files", report.files.size()}};
   for (const auto& [name, rate] : report.figures) out[name] = percent(rate);
   for (const auto& [title, rates] :
        {std::pair("by_type", &report.by_type), {"by_role", &report.by_role}, {"misses", &report.misses}}) {
     for (const auto& [name, rate] : *rates) out[title][name] = {{"percent", percent(rate)}, {"count", rate.count}};
   }
-  for (const auto& [title, bins] :
-       {std::pair("calibration", &report.calibration), {"typed_calibration", &report.typed_calibration}}) {
-    for (const Report::Bin& bin : *bins)
-      out[title].push_back(
-          {{"given", percent(bin.claimed)}, {"right", percent(bin.right)}, {"count", bin.right.count}});
-  }
+  out["calibration"] = to_json(report.calibration);
+  out["typed_calibration"] = to_json(report.typed_calibration);
   return out;
+}
+
+// Of the inputs that are checkouts, together. A corpus file has no history, even if its folders are still there.
+ReplayReport replay_inputs(const Arguments& arguments, std::span<const Codebase> codebases,
+                           const std::shared_ptr<const Predictor>& predictor) {
+  const OpenBuffer open_buffer = [&](std::shared_ptr<const Index> index, const std::string& path) {
+    return [session = std::make_shared<Session>(predictor, std::move(index), path)](const CompletionRequest& request) {
+      return complete_in(*session, request);
+    };
+  };
+  ReplayReport sum;
+  for (const std::string& input : arguments.inputs) {
+    if (arguments.commits == 0 || !std::filesystem::is_directory(input)) continue;
+    const auto codebase = std::ranges::find(codebases, checked_folder(input), &Codebase::root);
+    const std::shared_ptr<const History> history = codebase == codebases.end() ? nullptr : History::open(*codebase);
+    if (!history) continue;
+    spdlog::info("replaying the latest commits of {}", printable(input));
+    const ReplayReport part = replay(*history, open_buffer, {arguments.commits, arguments.skipped_commits});
+    if (part.commits == 0) spdlog::warn("{} has no commit that is small enough to replay", printable(input));
+    sum.commits += part.commits;
+    sum.typing += part.typing;
+  }
+  return sum;
 }
 
 }  // namespace
@@ -65,13 +111,17 @@ int run_eval(const Arguments& arguments) {
   std::vector<Codebase> codebases = open_inputs(arguments.inputs, arguments.project.include_folders);
   const bool is_one_folder = arguments.inputs.size() == 1 && std::filesystem::is_directory(arguments.inputs[0]);
   const auto [predictor, model] = model_for(arguments, is_one_folder ? codebases[0].root : "");
+  const ReplayReport replayed = replay_inputs(arguments, codebases, predictor);
   const std::vector<HeldOutFile> files = hold_out(codebases, kHeldOutShare, kMostHeldOut);
   if (files.empty()) throw InputError("there are no .c files to measure on");
   const Report report = evaluate(predictor, codebases, files, {arguments.positions});
   if (arguments.json) {
-    std::cout << to_json(report).dump() << '\n';
+    nlohmann::json out = to_json(report);
+    if (replayed.commits > 0) out["replay"] = to_json(replayed);
+    std::cout << out.dump() << '\n';
   } else {
     print_report(report);
+    if (replayed.commits > 0) print_replay(replayed);
   }
   if (arguments.html.empty()) return 0;
   constexpr uint64_t kMostShownBytes = 200'000;

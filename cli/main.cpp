@@ -170,14 +170,19 @@ void CommandLine::add_learning_commands() {
   train->add_flag("--without-parser", arguments_.without_parser, "Hide all that the parser finds, to measure its worth")
       ->needs(scratch);
 
-  CLI::App* eval =
-      command("eval", "Measure accuracy on files that are held out", "foresee eval . --html report.html", run_eval);
+  CLI::App* eval = command("eval", "Measure accuracy on held-out files and on the latest commits",
+                           "foresee eval . --html report.html", run_eval);
   eval->add_option("INPUT", arguments_.inputs, "Folders or corpus files")->required();
   eval->add_option("--html", arguments_.html, "Also write a page with the source coloured by what was predicted")
       ->type_name("FILE");
   eval->add_option("--positions", arguments_.positions, "How many tokens to sample")
       ->check(CLI::PositiveNumber.description(""))
       ->capture_default_str();
+  eval->add_option("--commits", arguments_.commits, "How many of a checkout's commits to replay; 0 for none")
+      ->check(CLI::Range(0, 100000).description(""))
+      ->capture_default_str();
+  eval->add_option("--skip", arguments_.skipped_commits, "Start the replay this many commits back")
+      ->check(CLI::Range(0, 1000000).description(""));
   add_model(eval);
   add_json(eval);
 

@@ -17,6 +17,9 @@ struct CompletionRequest {
   int limit = 10;
   bool partial = true;  // The last token may be half typed.
   bool line = false;
+  bool ghost = false;
+  // The same stretch of the buffer before the user's latest edits. Without it, the saved copy stands in.
+  std::optional<std::string_view> original;
 };
 
 struct RankedType {
@@ -39,10 +42,17 @@ struct LinePrediction {
   double probability = 0;
 };
 
+// What an editor should show now. It goes in at the cursor as it is, and is often empty.
+struct Ghost {
+  std::string text;
+  double probability = 0;  // That all of it is right.
+};
+
 struct Completion {
   std::vector<RankedType> types;
   std::vector<Suggestion> suggestions;
   std::optional<LinePrediction> line;
+  std::optional<Ghost> ghost;  // When it is asked for.
 };
 
 struct ClassifiedToken {

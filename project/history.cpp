@@ -265,6 +265,8 @@ std::shared_ptr<const History> History::open(const Codebase& codebase) {
   return history->commits(1).empty() ? nullptr : history;
 }
 
+const Codebase& History::present() const { return repository_->present; }
+
 std::vector<Commit> History::commits(size_t most) const { return repository_->commits(most); }
 
 std::vector<std::string> History::modified_paths(const Commit& commit) const {
@@ -296,7 +298,7 @@ std::vector<Change> History::ordinary_changes(const Commit& commit) const {
 
 Codebase History::before(const Commit& commit) const {
   const auto storage = std::make_shared<const PastStorage>(repository_, repository_->snapshot(commit.parent_id));
-  Codebase codebase = repository_->present;
+  Codebase codebase = present();
   codebase.files = storage->sources();
   codebase.storage = storage;
   return codebase;

@@ -25,6 +25,7 @@ class History {
   // Null if the root lies in no checkout, or if no commit there has a parent.
   static std::shared_ptr<const History> open(const Codebase& codebase);
 
+  const Codebase& present() const;
   // Up to `most` of the commits that have just one parent, newest first. It reads no file.
   std::vector<Commit> commits(size_t most) const;
   // The sources that the commit changed, and neither added nor removed, in order. It reads none of them.

@@ -154,8 +154,9 @@ bool Index::is_ready_near(std::string_view path) const {
   return std::ranges::all_of(near_shards(path), [&](size_t number) { return shards[number]->statistics != nullptr; });
 }
 
-std::shared_ptr<const Index> index_near(Codebase codebase, std::string_view path) {
-  Index index{std::make_shared<const Catalog>(std::move(codebase))};
+std::shared_ptr<const Index> index_near(Codebase codebase, std::string_view path,
+                                        std::shared_ptr<DeclarationCache> cache) {
+  Index index{std::make_shared<const Catalog>(std::move(codebase), std::move(cache))};
   for (const Files files : partition_files(index.catalog->codebase().files)) {
     index.shards.push_back(std::make_shared<const Shard>(Shard{{files.begin(), files.end()}}));
   }

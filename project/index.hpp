@@ -67,6 +67,7 @@ struct Index {
 };
 
 // Indexes what a buffer at `path` needs, at once: the statistics near it, and nothing of distant folders.
-std::shared_ptr<const Index> index_near(Codebase codebase, std::string_view path);
+std::shared_ptr<const Index> index_near(Codebase codebase, std::string_view path,
+                                        std::shared_ptr<DeclarationCache> cache = nullptr);
 
 }  // namespace foresee

@@ -1,6 +1,7 @@
 #include <regex>
 
 #include "tests/cli/program.hpp"
+#include "tests/support/checkout.hpp"
 
 namespace foresee {
 namespace {
@@ -106,6 +107,22 @@ TEST_F(Commands, KeepSourceAsTextInTheTerminalAndInReports) {
   const nlohmann::json report = nlohmann::json::parse(shell("foresee eval app --json --html page.html").out);
   EXPECT_GT(report["type@1"], 50);
   EXPECT_THAT(read_file(folder_.path("page.html")), AllOf(HasSubstr("&lt;script&gt;"), Not(HasSubstr("<script"))));
+}
+
+TEST_F(Commands, ReplayTheCommitsOfACheckout) {
+  const ScratchCheckout checkout;
+  for (int functions = 1; functions <= 4; ++functions) {
+    checkout.write("a.c", sample_source(1, functions));
+    checkout.commit();
+  }
+  const std::string eval = "foresee eval --positions 10 " + checkout.path();
+  const nlohmann::json replay = nlohmann::json::parse(shell(eval + " --json --skip 1").out).at("replay");
+  EXPECT_EQ(replay.at("commits"), 2);
+  EXPECT_GT(replay.at("code"), replay.at("new_name"));
+  EXPECT_EQ(replay.at("calibration").size(), 10);
+  EXPECT_THAT(shell(eval + " --commits 2").out, HasSubstr("replay of 2 commits"));
+  EXPECT_THAT(shell(eval + " --commits 0").out, AllOf(HasSubstr("token@1"), Not(HasSubstr("replay"))));
+  expect_failure(eval + " --commits -1", 2, "--commits");
 }
 
 }  // namespace
