@@ -1,2 +1,5 @@
 add_executable(engine_bench EXCLUDE_FROM_ALL engine_bench.cpp)
 target_link_libraries(engine_bench PRIVATE foresee_engine absl::str_format)
+
+add_executable(hidden_literals EXCLUDE_FROM_ALL hidden_literals.cpp)
+target_link_libraries(hidden_literals PRIVATE foresee_project)

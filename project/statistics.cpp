@@ -11,15 +11,24 @@ constexpr size_t kMostFollowers = 96;
 // A table looks at a key's top bits, which in a word's id hold its type.
 uint32_t key_of_name(WordId name) { return hash_pair(name, 0); }
 
+// No literal has this text.
+WordId stand_in_for(WordId secret) { return word_id(type_of(secret), "secret"); }
+
 }  // namespace
 
-CountedFile::CountedFile(std::string_view text, std::span<const Token> tokens) {
+CountedFile::CountedFile(std::string_view text, std::span<const Token> tokens)
+    : clues(find_secret_clues(text, tokens)) {
   words.reserve(tokens.size());
   gaps.reserve(tokens.size());
   for (const Token& token : tokens) {
     words.push_back(token.word);
     gaps.push_back(token.layout.gap);
-    if (is_suggestible(token.type, token.text(text))) lexicon.add(token.word, token.text(text));
+  }
+  for (const uint32_t index : clues.secret_tokens) words[index] = stand_in_for(words[index]);
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    const Token& token = tokens[i];
+    if (words[i] == token.word && is_suggestible(token.type, token.text(text)))
+      lexicon.add(token.word, token.text(text));
   }
 }
 
@@ -48,6 +57,14 @@ KeyColumns key_columns(const WordId* words, const Gap* gaps, std::span<const uin
 }
 
 Statistics::Statistics(std::vector<CountedFile> files, int threads) {
+  std::vector<SecretClues> clues;
+  clues.reserve(files.size());
+  for (CountedFile& file : files) clues.push_back(std::move(file.clues));
+  secrets_ = secrets_among(std::exchange(clues, {}));
+  const auto is_secret = [&](WordId word) {
+    return word >= kFirstOpenWord && !is_name(word) && secrets_.contains(word);
+  };
+
   file_starts_.push_back(0);
   for (CountedFile& file : files) {
     if (file_starts_.back() + file.words.size() > PlaceTable::kMostPlaces) file = {};
@@ -55,9 +72,11 @@ Statistics::Statistics(std::vector<CountedFile> files, int threads) {
   }
   stream_.reserve(file_starts_.back());
   for (CountedFile& file : files) {
-    for (size_t i = 0; i < file.words.size(); ++i) stream_.push(file.words[i], file.gaps[i]);
-    for (const Lexicon::Entry& entry : file.lexicon.entries())
-      lexicon_.add(entry.word, file.lexicon.text_of(entry), entry.count);
+    for (size_t i = 0; i < file.words.size(); ++i)
+      stream_.push(is_secret(file.words[i]) ? stand_in_for(file.words[i]) : file.words[i], file.gaps[i]);
+    for (const Lexicon::Entry& entry : file.lexicon.entries()) {
+      if (!is_secret(entry.word)) lexicon_.add(entry.word, file.lexicon.text_of(entry), entry.count);
+    }
     file = {};
   }
   KeyColumns keys = key_columns(stream_.words(), stream_.gaps(), file_starts_, threads);
@@ -114,6 +133,12 @@ LeftOut Statistics::leave_out(size_t file, bool present) const {
     if (word >= kFirstOpenWord) ++left_out.counts[word];
   }
   return left_out;
+}
+
+void Statistics::leave_out_secrets_of(const Statistics& other, LeftOut& left_out) const {
+  for (const WordId secret : other.secrets_) {
+    if (const Lexicon::Entry* const entry = lexicon_.find(secret)) left_out.counts[secret] = entry->count;
+  }
 }
 
 size_t Statistics::memory_bytes() const {

@@ -1,9 +1,11 @@
-// What follows what in a group of files. One file can be left out of the answers, with no rebuild.
+// What follows what in a group of files. One file can be left out of the answers, with no rebuild. A literal that may
+// be a secret leaves no trace but its type, so nothing can offer it or build on it.
 #pragma once
 
 #include <algorithm>
 
 #include "project/contexts.hpp"
+#include "project/secret_places.hpp"
 #include "project/tables.hpp"
 #include "project/words.hpp"
 
@@ -17,6 +19,7 @@ struct CountedFile {
   std::vector<WordId> words;
   std::vector<Gap> gaps;
   Lexicon lexicon;
+  SecretClues clues;
 };
 
 // What one file added to the statistics, to subtract from them.
@@ -36,6 +39,9 @@ class Statistics {
 
   // `present` is false for a file that would come just before file number `file`.
   LeftOut leave_out(size_t file, bool present) const;
+
+  // Leaves out, too, the spellings of what another group of files has found to be secrets.
+  void leave_out_secrets_of(const Statistics& other, LeftOut& left_out) const;
 
   size_t file_at(uint32_t place) const {
     return std::ranges::upper_bound(file_starts_, place) - file_starts_.begin() - 1;
@@ -57,6 +63,7 @@ class Statistics {
   TokenStream stream_;
   std::vector<uint32_t> file_starts_;
   Lexicon lexicon_;
+  absl::flat_hash_set<WordId> secrets_;
   std::array<FollowerTable, kCountedContexts> followers_;
   std::array<PlaceTable, kPlacedContexts.size()> places_;
   PlaceTable uses_;

@@ -23,6 +23,11 @@ ProjectView::ProjectView(std::shared_ptr<const Index> index, std::string path)
           {shard.statistics.get(), shard.statistics->leave_out(shard.position_of(path_), shard.holds(path_))});
     }
   }
+  for (NearShard& near : near_) {
+    for (const Shard* shard : shards_) {
+      if (shard->statistics) near.statistics->leave_out_secrets_of(*shard->statistics, near.left_out);
+    }
+  }
 }
 
 void ProjectView::include(uint32_t ordinal, std::string_view header) {

@@ -23,21 +23,49 @@ inline bool is_subword_boundary(std::string_view text, size_t at) {
   return !absl::ascii_isupper(before) || (at + 1 < text.size() && absl::ascii_islower(text[at + 1]));
 }
 
-// Calls `visit` with a hash of each subword of a name or of prose, whatever its case.
+// Calls `visit` with each subword of a name or of prose.
 template <typename Visit>
-void for_each_subword(std::string_view text, const Visit& visit) {
+void for_each_subword_text(std::string_view text, const Visit& visit) {
   for (size_t at = 0; at < text.size();) {
     if (!absl::ascii_isalnum(text[at])) {
       at += text[at] == '\\' ? 2 : 1;
       continue;
     }
-    uint32_t hash = 0;
-    do {
-      hash = hash * 131 + (text[at] | 0x20);
-    } while (!is_subword_boundary(text, ++at));
-    visit(hash_pair(hash, 0));
+    const size_t start = at++;
+    while (!is_subword_boundary(text, at)) ++at;
+    visit(text.substr(start, at - start));
   }
 }
+
+// The same whatever the subword's case.
+inline uint32_t hash_subword(std::string_view subword) {
+  uint32_t hash = 0;
+  for (const char byte : subword) hash = hash * 131 + (byte | 0x20);
+  return hash_pair(hash, 0);
+}
+
+// Calls `visit` with the hash of each.
+template <typename Visit>
+void for_each_subword(std::string_view text, const Visit& visit) {
+  for_each_subword_text(text, [&](std::string_view subword) { visit(hash_subword(subword)); });
+}
+
+// Sorts subwords into kinds, from a list of words for each kind. Any other subword is of the enum's first kind.
+template <typename Kind>
+class WordTable {
+ public:
+  WordTable(std::initializer_list<std::pair<Kind, std::string_view>> lists) {
+    for (const auto& [kind, words] : lists) for_each_subword(words, [&](uint32_t subword) { kinds_[subword] = kind; });
+  }
+
+  Kind find(std::string_view subword) const {
+    const auto found = kinds_.find(hash_subword(subword));
+    return found == kinds_.end() ? Kind{} : found->second;
+  }
+
+ private:
+  absl::flat_hash_map<uint32_t, Kind> kinds_;
+};
 
 // Whether a token's text is worth offering again: whole, on one line, and not long.
 bool is_suggestible(TokenType type, std::string_view text);
