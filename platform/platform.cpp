@@ -1,6 +1,7 @@
 #include "platform/platform.hpp"
 
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #ifdef __linux__
@@ -56,6 +57,17 @@ void prefer_small_heap() {
 #endif
 }
 
+bool is_out_of_memory(const std::exception& error) {
+  const auto* const refusal = dynamic_cast<const std::system_error*>(&error);
+  if (refusal != nullptr) {
+    return refusal->code() == std::errc::not_enough_memory ||
+           refusal->code() == std::errc::resource_unavailable_try_again;
+  }
+  // LibTorch's allocator throws the library's one type of error.
+  return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ||
+         std::string_view(error.what()).find("can't allocate memory") != std::string_view::npos;
+}
+
 bool has_fast_bfloat16() {
 #if defined(__x86_64__) && defined(__linux__)
   return __builtin_cpu_supports("avx512bf16") != 0;
@@ -73,6 +85,25 @@ std::filesystem::path executable_path() {
 #else
   return std::filesystem::canonical("/proc/self/exe");
 #endif
+}
+
+uint64_t file_version(const std::string& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) return 0;
+#ifdef __APPLE__
+  const timespec changed = status.st_ctimespec;
+#else
+  const timespec changed = status.st_ctim;
+#endif
+  uint64_t version = 1;
+  const auto mix = [&](auto part) { version = (version + static_cast<uint64_t>(part)) * 0x9e3779b97f4a7c15; };
+  mix(status.st_dev);
+  mix(status.st_ino);
+  if (S_ISDIR(status.st_mode)) return version;
+  mix(status.st_size);
+  mix(changed.tv_sec);
+  mix(changed.tv_nsec);
+  return version;
 }
 
 #ifdef __linux__

@@ -44,6 +44,14 @@ std::vector<std::string> split_command(std::string_view command) {
 
 class FlagReader {
  public:
+  explicit FlagReader(const Storage& storage) : storage_(storage) {}
+
+  void add_include_folder(const fs::path& folder) {
+    // It may be made, or linked elsewhere, later.
+    storage_.locate((fs::absolute(folder) / "").lexically_normal().parent_path());
+    add_folder(folder, flags.include_folders);
+  }
+
   void read(const std::vector<std::string>& arguments, const fs::path& directory) {
     for (size_t i = 0; i < arguments.size(); ++i) {
       for (const std::string_view flag : {"-I", "-iquote", "-isystem", "-idirafter", "-D", "--sysroot", "-isysroot"}) {
@@ -85,10 +93,11 @@ class FlagReader {
     } else if (flag.ends_with("sysroot")) {
       sysroot = directory / value;
     } else if (seen_.insert(directory / value).second) {
-      add_folder(directory / value, flags.include_folders);
+      add_include_folder(directory / value);
     }
   }
 
+  const Storage& storage_;
   absl::flat_hash_set<std::string> seen_;
 };
 
@@ -108,18 +117,18 @@ std::vector<std::string> system_folders(const std::string& sysroot) {
 
 }  // namespace
 
-BuildFlags read_build_flags(const std::string& root, const std::vector<std::string>& extra_include_folders) {
-  FlagReader reader;
-  for (const std::string& folder : extra_include_folders) add_folder(folder, reader.flags.include_folders);
-  const std::shared_ptr<const Storage> disk = disk_storage();
+BuildFlags read_build_flags(const std::string& root, const std::vector<std::string>& extra_include_folders,
+                            const Storage& storage) {
+  FlagReader reader(storage);
+  for (const std::string& folder : extra_include_folders) reader.add_include_folder(folder);
   for (const char* name : {"/compile_commands.json", "/build/compile_commands.json", "/compile_flags.txt"}) {
-    const std::optional<SourceFile> file = root.empty() ? std::nullopt : disk->locate(root + name);
+    const std::optional<SourceFile> file = root.empty() ? std::nullopt : storage.locate(root + name);
     if (!file) continue;
     try {
       if (std::string_view(name).ends_with(".json")) {
         reader.read_compile_commands(file->path);
       } else {
-        reader.read(absl::StrSplit(disk->read(file->path), absl::ByAnyChar("\r\n"), absl::SkipEmpty()), root);
+        reader.read(absl::StrSplit(storage.read(file->path), absl::ByAnyChar("\r\n"), absl::SkipEmpty()), root);
       }
       break;
     } catch (const simdjson::simdjson_error& error) {

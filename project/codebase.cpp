@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "lexer/lexer.hpp"
+#include "platform/platform.hpp"
 
 namespace foresee {
 namespace {
@@ -20,8 +21,7 @@ class DiskStorage : public Storage {
     std::error_code error;
     if (path.find('\0') != std::string::npos || !fs::is_regular_file(path, error)) return std::nullopt;
     const fs::directory_entry entry(fs::canonical(path, error), error);
-    const SourceFile file{entry.path(), entry.file_size(error),
-                          static_cast<uint64_t>(entry.last_write_time(error).time_since_epoch().count())};
+    const SourceFile file{entry.path(), entry.file_size(error), file_version(entry.path())};
     return error ? std::nullopt : std::optional(file);
   }
 

@@ -24,6 +24,7 @@ struct SourceFile {
   bool operator==(const SourceFile&) const = default;
 };
 
+// A running project follows each path that is located or read here, even one where no file is, and nothing else.
 class Storage {
  public:
   virtual ~Storage() = default;
@@ -54,7 +55,8 @@ struct BuildFlags {
 };
 
 // From compile_commands.json or compile_flags.txt in `root` or its build folder, if there is one. `root` may be empty.
-BuildFlags read_build_flags(const std::string& root, const std::vector<std::string>& extra_include_folders);
+BuildFlags read_build_flags(const std::string& root, const std::vector<std::string>& extra_include_folders,
+                            const Storage& storage = *disk_storage());
 
 struct Codebase {
   std::string root;               // Empty for no project, which still has the system's headers.
@@ -71,6 +73,8 @@ inline bool is_within(std::string_view path, std::string_view folder) {
   return !folder.empty() && path.size() > folder.size() && path.starts_with(folder) &&
          (path[folder.size()] == '/' || folder.back() == '/');
 }
+
+inline bool is_source_name(std::string_view name) { return name.ends_with(".c") || name.ends_with(".h"); }
 
 inline std::string_view folder_of(std::string_view path) {
   const size_t slash = path.rfind('/');

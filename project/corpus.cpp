@@ -10,6 +10,7 @@
 #include "lexer/lexer.hpp"
 #include "project/catalog.hpp"
 #include "project/parallel.hpp"
+#include "project/redaction.hpp"
 #include "project/safe_file.hpp"
 #include "project/walker.hpp"
 
@@ -141,62 +142,114 @@ json read_contents(const CorpusStorage& storage) {
   return json::parse(storage.decompress(offset, storage.size() - 8 - offset, kLargestContentsBytes));
 }
 
-}  // namespace
+class CorpusWriter {
+ public:
+  CorpusWriter(std::span<const Codebase> codebases, const std::filesystem::path& file)
+      : codebases_(codebases), out_(file) {}
 
-CorpusSummary write_corpus(std::span<const Codebase> codebases, const std::filesystem::path& file) {
-  SafeFile out(file);
-  out.write(std::string(kMagic) + std::string(kVersion) + "\n");
-  json contents = {{"codebases", json::array()}, {"files", json::object()}, {"links", json::object()}};
-  CorpusSummary summary;
-  for (const Codebase& codebase : codebases) {
+  CorpusSummary write() {
+    out_.write(std::string(kMagic) + std::string(kVersion) + "\n");
+    for (const Codebase& codebase : codebases_) add(codebase);
+    const uint64_t offset = out_.size();
+    out_.write(compress(contents_.dump()));
+    out_.write(little_endian(offset));
+    out_.commit();
+    return summary_;
+  }
+
+ private:
+  void add(const Codebase& codebase) {
     const auto recorder = std::make_shared<Recorder>(codebase.storage);
     Codebase recorded = codebase;
     recorded.storage = recorder;
     const Catalog catalog(std::move(recorded));
-    const auto store = [&](std::span<const SourceFile> files, bool follow_includes) {
-      std::vector<std::string> frames(files.size());
-      std::atomic<size_t> tokens_read = 0;
-      parallel_for(files.size(), core_count(), [&](size_t i) {
-        const std::string text = codebase.storage->read(files[i].path);
-        frames[i] = compress(text);
-        if (!follow_includes) return;
-        const std::vector<Token> tokens = lex(text);
-        tokens_read += tokens.size();
-        for (size_t at = 1; at < tokens.size(); ++at) {
-          if (takes_header(tokens[at - 1].type)) catalog.include(tokens[at].text(text), files[i].path);
-        }
-      });
-      summary.tokens += tokens_read;
-      for (size_t i = 0; i < files.size(); ++i) {
-        contents["files"][escaped(files[i].path)] = {files[i].size, out.size(), frames[i].size()};
-        out.write(frames[i]);
-      }
-    };
-    constexpr size_t kBatch = 256;
-    const std::span<const SourceFile> files = codebase.files;
-    for (size_t start = 0; start < files.size(); start += kBatch)
-      store(files.subspan(start, std::min(kBatch, files.size() - start)), true);
+    summary_.tokens += store_whole(codebase.files, *codebase.storage, &catalog);
+    summary_.files += codebase.files.size();
+
+    std::map<std::string, SourceFile> headers;
     for (const auto& [asked, found] : recorder->found) {
-      if (asked != found.path) contents["links"][escaped(asked)] = escaped(found.path);
-      if (contents["files"].contains(escaped(found.path))) continue;
-      store({&found, 1}, false);
-      ++summary.headers;
+      if (asked != found.path) contents_["links"][escaped(asked)] = escaped(found.path);
+      if (!contents_["files"].contains(escaped(found.path))) headers[found.path] = found;
     }
+    summary_.headers += headers.size();
+    std::vector<SourceFile> open_headers;
+    std::vector<SourceFile> private_headers;
+    for (const auto& [path, header] : headers)
+      (is_private(path, codebase) ? private_headers : open_headers).push_back(header);
+    store_whole(open_headers, *codebase.storage, nullptr);
+    add_declared_names(codebase.flags.defines, names_);
+    store_redacted(private_headers, *codebase.storage);
+
     std::vector<std::string> paths;
-    for (const SourceFile& source : files) paths.push_back(source.path);
-    summary.files += paths.size();
-    contents["codebases"].push_back({{"root", escaped(codebase.root)},
-                                     {"files", escaped_all(paths)},
-                                     {"ignored_folders", escaped_all(codebase.ignored_folders)},
-                                     {"include_folders", escaped_all(codebase.flags.include_folders)},
-                                     {"system_folders", escaped_all(codebase.flags.system_folders)},
-                                     {"defines", escaped(codebase.flags.defines)}});
+    paths.reserve(codebase.files.size());
+    for (const SourceFile& source : codebase.files) paths.push_back(source.path);
+    contents_["codebases"].push_back({{"root", escaped(codebase.root)},
+                                      {"files", escaped_all(paths)},
+                                      {"ignored_folders", escaped_all(codebase.ignored_folders)},
+                                      {"include_folders", escaped_all(codebase.flags.include_folders)},
+                                      {"system_folders", escaped_all(codebase.flags.system_folders)},
+                                      {"defines", escaped(redact(codebase.flags.defines, names_))}});
   }
-  const uint64_t offset = out.size();
-  out.write(compress(contents.dump()));
-  out.write(little_endian(offset));
-  out.commit();
-  return summary;
+
+  // A header that a codebase does not list as its own, or one that is excluded where an include folder leads.
+  bool is_private(const std::string& path, const Codebase& includer) const {
+    const auto leaves_out = [&](const Codebase& codebase) {
+      return is_within(path, codebase.root) && !std::ranges::binary_search(codebase.files, path, {}, &SourceFile::path);
+    };
+    const auto excludes = [&](const std::string& folder) {
+      return is_within(path, folder) && IgnoreRules::exclude_file(path, folder);
+    };
+    return std::ranges::any_of(codebases_, leaves_out) || std::ranges::any_of(includer.flags.include_folders, excludes);
+  }
+
+  // Gives the number of tokens. With a catalog, the files' includes are followed in it.
+  size_t store_whole(std::span<const SourceFile> files, const Storage& storage, const Catalog* catalog) {
+    constexpr size_t kBatch = 256;
+    std::mutex mutex;
+    size_t token_count = 0;
+    for (size_t start = 0; start < files.size(); start += kBatch) {
+      std::vector<std::string> frames(std::min(kBatch, files.size() - start));
+      parallel_for(frames.size(), core_count(), [&](size_t i) {
+        const std::string& path = files[start + i].path;
+        const std::string text = storage.read(path);
+        frames[i] = compress(text);
+        const std::vector<Token> tokens = lex(text);
+        NameSet names;
+        for (size_t at = 0; at < tokens.size(); ++at) {
+          if (is_name(tokens[at].word)) names.insert(tokens[at].word);
+          if (catalog != nullptr && at > 0 && takes_header(tokens[at - 1].type))
+            catalog->include(tokens[at].text(text), path);
+        }
+        const std::scoped_lock lock(mutex);
+        names_.merge(names);
+        token_count += tokens.size();
+      });
+      for (size_t i = 0; i < frames.size(); ++i) store(files[start + i], frames[i]);
+    }
+    return token_count;
+  }
+
+  void store_redacted(std::span<const SourceFile> files, const Storage& storage) {
+    for (const SourceFile& file : files) add_declared_names(storage.read(file.path), names_);
+    for (const SourceFile& file : files) store(file, compress(redact(storage.read(file.path), names_)));
+  }
+
+  void store(const SourceFile& file, std::string_view frame) {
+    contents_["files"][escaped(file.path)] = {file.size, out_.size(), frame.size()};
+    out_.write(frame);
+  }
+
+  std::span<const Codebase> codebases_;
+  SafeFile out_;
+  json contents_ = {{"codebases", json::array()}, {"files", json::object()}, {"links", json::object()}};
+  CorpusSummary summary_;
+  NameSet names_;  // Those that the corpus shows anyway.
+};
+
+}  // namespace
+
+CorpusSummary write_corpus(std::span<const Codebase> codebases, const std::filesystem::path& file) {
+  return CorpusWriter(codebases, file).write();
 }
 
 std::vector<Codebase> read_corpus(const std::filesystem::path& file) try {

@@ -1,4 +1,5 @@
-// Corpus files: codebases with the headers that they reach, to train from on any machine. One holds their source.
+// Corpus files: codebases with the headers that they reach, to train from on any machine. One holds their source,
+// but of a header that is excluded and of the build's defines only what redaction.hpp leaves.
 //
 // The file is the line "foresee corpus 1\n", a zstd frame for each source file, a zstd frame with the table of contents
 // in JSON, and that frame's offset as a little-endian 64-bit number.

@@ -13,6 +13,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr size_t kMostFoci = 4;
+// Requests can name any number of headers.
+constexpr size_t kMostLookups = 200'000;
 // Measured on Linux and nginx, and used until a shard has been built.
 constexpr uint64_t kStatisticsBytesPerSourceByte = 11;
 
@@ -24,28 +26,26 @@ uint64_t statistics_cost(std::span<const SourceFile> files) {
 
 }  // namespace
 
-Project::Project(const std::filesystem::path& root, ProjectOptions options)
-    : options_(std::move(options)), walker_(root) {
+Project::Project(const std::filesystem::path& root, ProjectOptions options,
+                 const std::shared_ptr<const Storage>& storage)
+    : options_(std::move(options)),
+      rule_lookups_(std::make_shared<LookupLog>(storage, [this] { wake(); })),
+      lookups_(std::make_shared<LookupLog>(storage, [this] { wake(); })),
+      walker_(root, rule_lookups_) {
   Codebase unread{.root = walker_.root(), .flags = read_build_flags("", options_.include_folders)};
   published_ = std::make_shared<const Index>(Index{std::make_shared<const Catalog>(std::move(unread))});
-  thread_ = std::thread([this] {
-    try {
-      run();
-    } catch (const std::exception& error) {
-      spdlog::error("stopped indexing {}: {}", walker_.root(), error.what());
-      const std::scoped_lock lock(mutex_);
-      progress_.indexing = false;
-    }
-  });
+  thread_ = std::thread([this] { run(); });
 }
 
 Project::~Project() {
   {
     const std::scoped_lock lock(mutex_);
-    stopping_ = woken_ = true;
+    stopping_ = true;
   }
-  watcher_.wake();
+  stopped_.notify_all();
+  wake();
   thread_.join();
+  lookups_->stop_reporting();
 }
 
 std::shared_ptr<const Index> Project::index() const {
@@ -64,67 +64,116 @@ void Project::focus(std::string_view path) {
   std::erase(foci_, path);
   foci_.emplace_front(path);
   foci_.resize(std::min(foci_.size(), kMostFoci));
-  woken_ = true;
-  watcher_.wake();
+  wake();
 }
 
 void Project::file_changed(std::string_view path) {
   const std::scoped_lock lock(mutex_);
   saved_folders_.emplace(folder_of(path));
+  wake();
+}
+
+void Project::wake() {
   woken_ = true;
   watcher_.wake();
 }
 
 void Project::run() {
   lower_thread_priority();
-  Changes changes{.everything = true};
+  for (std::chrono::seconds pause = 1s; !stopping_; pause = std::min(2 * pause, 16s)) {
+    try {
+      follow_changes();
+    } catch (const std::exception& error) {
+      pause_after(error, pause);
+    }
+  }
+}
+
+// The index that was last published serves meanwhile. Nothing here may need memory.
+void Project::pause_after(const std::exception& error, std::chrono::seconds pause) {
+  draft_ = {};
+  release_free_memory();
+  const std::string_view problem = is_out_of_memory(error) ? "out of memory while indexing" : "indexing failed";
+  if (progress().problem != problem) spdlog::error("{}: {} ({}); trying again", root(), problem, error.what());
+  std::unique_lock lock(mutex_);
+  progress_.problem = problem;
+  stopped_.wait_for(lock, pause, [&] { return stopping_.load(); });
+}
+
+void Project::follow_changes() {
+  start_over();
   while (!stopping_) {
-    if (changes.any()) apply(changes);
-    const bool built = !stopping_ && build_next_shard();
+    const bool built = build_next_shard();
     if (!built && draft_changed_) {
       publish(false);
       read_included_headers();
       cache_->drop_unused(root());
       release_free_memory();
     }
-    changes = watcher_.take_changes();
-    bool woken = false;
-    {
-      const std::scoped_lock lock(mutex_);
-      changes.folders.merge(std::exchange(saved_folders_, {}));
-      woken = std::exchange(woken_, false);
+    Changes changes = watcher_.take_changes();
+    const bool is_idle = !built && !changes.everything && changes.folders.empty() && changes.paths.empty();
+    // After the events are taken, since that also takes the signal of a wake().
+    if (!woken_.exchange(false) && is_idle) {
+      watcher_.wait();
+      std::this_thread::sleep_for(20ms);  // A save is several events, and a checkout is thousands.
+    } else if (changes.everything || lookups_->size() > kMostLookups) {
+      start_over();
+    } else {
+      apply(std::move(changes));
     }
-    if (built || woken || changes.any()) continue;
-    watcher_.wait();
-    std::this_thread::sleep_for(20ms);  // A save is several events, and a checkout is thousands.
   }
 }
 
-void Project::apply(const Changes& changes) {
-  const auto watch = [&](const std::string& folder) {
-    watcher_.watch(folder);
-    return !stopping_;
-  };
-  if (changes.everything) {
-    walker_.scan(root(), true, watch);
-  } else {
-    for (const std::string& folder : changes.folders) walker_.scan(folder, false, watch);
+// Trusts nothing that was noted or watched before. Shards whose files are as they were stay.
+void Project::start_over() {
+  watcher_.forget_paths();
+  rule_lookups_->clear();
+  lookups_->clear();
+  rule_lookups_->locate(root());  // A folder above it may be replaced.
+  apply({.everything = true});
+}
+
+void Project::apply(Changes changes) {
+  {
+    const std::scoped_lock lock(mutex_);
+    changes.folders.merge(std::exchange(saved_folders_, {}));
   }
-  watcher_.keep_only([&](const std::string& folder) { return walker_.knows(folder); });
-  if (changes.everything || changes.build_flags || changes.folders.contains(root())) {
-    const BuildFlags flags = read_build_flags(root(), options_.include_folders);
-    if (!cache_ || flags.defines != flags_.defines) {
-      cache_ = std::make_shared<DeclarationCache>(flags.defines);
-      draft_ = {};
+  for (LookupLog* const log : {rule_lookups_.get(), lookups_.get()}) {
+    for (const std::string& path : log->take_new_paths()) {
+      watcher_.watch_path(path);
+      changes.paths.insert(path);  // It may have changed before the watch began.
     }
-    flags_ = flags;
   }
+  const bool rules_changed = rule_lookups_->has_changed(changes.paths) || changes.everything;
+  const bool lookups_changed = lookups_->has_changed(changes.paths) || changes.everything;
+  if (!rules_changed && !lookups_changed && changes.folders.empty()) return;
+
+  if (rules_changed) changes.folders = {root()};
+  for (const std::string& folder : changes.folders) {
+    walker_.scan(folder, rules_changed, [&](const std::string& listed) {
+      watcher_.watch_folder(listed);
+      return !stopping_;
+    });
+  }
+  watcher_.keep_only_folders([&](const std::string& folder) { return walker_.knows(folder); });
+  // A new folder in the root may be a build's.
+  if (lookups_changed || changes.folders.contains(root())) read_flags();
   Codebase codebase = walker_.codebase(flags_);
+  codebase.storage = lookups_;
   const Codebase* const old = draft_.catalog ? &draft_.catalog->codebase() : nullptr;
-  if (old == nullptr || old->files != codebase.files || old->flags != codebase.flags ||
+  if (lookups_changed || old == nullptr || old->files != codebase.files || old->flags != codebase.flags ||
       old->ignored_folders != codebase.ignored_folders) {
     replace_codebase(std::move(codebase));
   }
+}
+
+void Project::read_flags() {
+  const BuildFlags flags = read_build_flags(root(), options_.include_folders, *lookups_);
+  if (!cache_ || flags.defines != flags_.defines) {
+    cache_ = std::make_shared<DeclarationCache>(flags.defines);
+    draft_ = {};
+  }
+  flags_ = flags;
 }
 
 // A shard whose files have changed stays in use until it has been rebuilt.
@@ -228,6 +277,7 @@ void Project::publish(bool indexing) {
   draft_changed_ = false;
   const std::scoped_lock lock(mutex_);
   if (published_->catalog != index->catalog || published_->shards != index->shards) published_.swap(index);
+  if (indexing) progress.problem = progress_.problem;
   progress_ = progress;
 }
 

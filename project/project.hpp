@@ -3,10 +3,12 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
 #include <deque>
 #include <thread>
 
 #include "project/index.hpp"
+#include "project/lookup_log.hpp"
 #include "project/walker.hpp"
 #include "project/watcher.hpp"
 
@@ -23,10 +25,12 @@ class Project {
     bool indexing = true;
     size_t files_indexed = 0;
     size_t files_found = 0;
+    std::string_view problem;  // Why indexing failed, until an attempt succeeds. Static text, which names no path.
   };
 
   // Throws InputError if `root` is no readable folder.
-  Project(const std::filesystem::path& root, ProjectOptions options);
+  Project(const std::filesystem::path& root, ProjectOptions options,
+          const std::shared_ptr<const Storage>& storage = disk_storage());
   ~Project();
 
   const std::string& root() const { return walker_.root(); }
@@ -41,7 +45,12 @@ class Project {
   enum class Level : uint8_t { Nothing, Declarations, Statistics };
 
   void run();
-  void apply(const Changes& changes);
+  void pause_after(const std::exception& error, std::chrono::seconds pause);
+  void follow_changes();
+  void start_over();
+  void apply(Changes changes);
+  void read_flags();
+  void wake();
   void replace_codebase(Codebase codebase);
   bool build_next_shard();
   std::vector<std::pair<size_t, Level>> plan();
@@ -49,6 +58,10 @@ class Project {
   void read_included_headers();
 
   const ProjectOptions options_;
+
+  // What was looked for beyond the walker's listings: ignore rules, and then headers and build flags.
+  const std::shared_ptr<LookupLog> rule_lookups_;
+  const std::shared_ptr<LookupLog> lookups_;
 
   // The indexing thread's own.
   Walker walker_;
@@ -67,8 +80,9 @@ class Project {
   Progress progress_;
   std::deque<std::string> foci_;
   std::set<std::string> saved_folders_;
-  bool woken_ = false;
+  std::condition_variable stopped_;
 
+  std::atomic<bool> woken_ = false;
   std::atomic<bool> stopping_ = false;
   std::thread thread_;
 };

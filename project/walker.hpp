@@ -4,9 +4,7 @@
 #include <functional>
 #include <map>
 
-#include "project/codebase.hpp"
-
-struct git_repository;
+#include "project/ignore_rules.hpp"
 
 namespace foresee {
 
@@ -20,13 +18,10 @@ class Walker {
   // Called for each folder just before it is listed. Giving false abandons the scan.
   using OnFolder = std::function<bool(const std::string&)>;
 
-  // Throws InputError if `root` is no readable folder.
-  explicit Walker(const std::filesystem::path& root);
-  ~Walker();
-  Walker(const Walker&) = delete;
-  Walker& operator=(const Walker&) = delete;
+  // Throws InputError if `root` is no readable folder. Ignore rules from outside it are looked up in `storage`.
+  explicit Walker(const std::filesystem::path& root, std::shared_ptr<const Storage> storage = disk_storage());
 
-  // Lists a known folder again, with the folders that are new in it; or with all below it.
+  // Lists a known folder again, with the folders in it that are new, replaced or have new rules; or with all below it.
   void scan(const std::string& folder, bool deeply, const OnFolder& on_folder = {});
 
   const std::string& root() const { return root_; }
@@ -39,24 +34,23 @@ class Walker {
     std::vector<SourceFile> files;
     std::vector<std::string> folders;
     std::vector<SkippedFile> skipped;
-    std::string rules;  // Its .foreseeignore, with each pattern made relative to the checkout.
+    IgnoreRules rules;
+    uint64_t stamp = 0;  // Of the folder's identity and its rule files.
   };
 
   void walk(const std::string& folder, bool deeply, const OnFolder& on_folder);
-  Listing list(const std::string& folder);
+  bool is_current(const std::string& folder) const;
+  IgnoreRules read_rules(const std::string& folder) const;
+  static void list(const std::string& folder, Listing& listing);
   void forget(const std::string& folder);
-  void open_repository();
-  bool is_ignored(const std::string& path) const;
 
   std::string root_;
-  std::string checkout_;  // The folder that ignore rules are relative to.
-  git_repository* repository_ = nullptr;
+  std::shared_ptr<const Storage> storage_;
+  bool drops_blanket_rule_ = false;
   std::map<std::string, Listing> folders_;
 };
 
 // Walks a folder once.
 Codebase open_codebase(const std::filesystem::path& root, const std::vector<std::string>& include_folders);
-
-bool is_source_name(std::string_view name);
 
 }  // namespace foresee

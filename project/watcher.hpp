@@ -1,7 +1,6 @@
-// Tells which folders have changed. Only wake() may be called from another thread.
+// Tells which folders and paths may have changed. Only wake() may be called from another thread.
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <memory>
 #include <set>
@@ -10,21 +9,23 @@
 namespace foresee {
 
 struct Changes {
-  std::set<std::string> folders;
-  bool everything = false;  // An ignore rule changed, or events may have been lost.
-  bool build_flags = false;
-
-  bool any() const { return everything || build_flags || !folders.empty(); }
+  std::set<std::string> folders;  // In which a source, a folder or an ignore rule has changed.
+  std::set<std::string> paths;    // Of those given to watch_path().
+  bool everything = false;        // Events may have been lost.
 };
 
+// What the system will not watch is reported as changed every few seconds.
 class Watcher {
  public:
   Watcher();
   ~Watcher();
 
-  // A folder that the system will not watch is reported as changed every few seconds.
-  void watch(const std::string& folder);
-  void keep_only(const std::function<bool(const std::string&)>& is_wanted);
+  void watch_folder(const std::string& folder);
+  void keep_only_folders(const std::function<bool(const std::string&)>& is_wanted);
+
+  // The path need not exist. It is also reported when a folder or link on the way to it comes, goes or is replaced.
+  void watch_path(const std::string& path);
+  void forget_paths();
 
   // Sleeps until something changes or wake() is called.
   void wait();
