@@ -8,10 +8,11 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
 #include <mutex>
 
 #include "project/git.hpp"
-#include "project/walker.hpp"
+#include "project/ignore_rules.hpp"
 
 namespace foresee {
 namespace {
@@ -50,6 +51,38 @@ bool only_moves_text(const std::vector<Change>& changes) {
   }
   return 2 * moved_bytes >= added_bytes;
 }
+
+// Which paths may come out of history. For one thread at a time.
+class Admission {
+ public:
+  explicit Admission(const Codebase& present) : present_(present) {}
+
+  bool allows(const std::string& path) {
+    if (lists(present_, path)) return true;
+    const auto [verdict, is_new] = verdicts_.try_emplace(path);
+    if (is_new && is_within(path, present_.root)) {
+      const std::optional<IgnoreRules>& rules = rules_of(std::string(folder_of(path)));
+      // A source that is there today and yet is not listed has been left out on purpose.
+      verdict->second = rules && !rules->exclude(path) && !(is_source_name(path) && present_.storage->locate(path));
+    }
+    return verdict->second;
+  }
+
+ private:
+  // Nothing for a folder that is excluded.
+  const std::optional<IgnoreRules>& rules_of(const std::string& folder) {
+    if (const auto known = rules_.find(folder); known != rules_.end()) return known->second;
+    if (!is_within(folder, present_.root))
+      return rules_[folder] = IgnoreRules::of_root(present_.root, *present_.storage);
+    const std::optional<IgnoreRules>& outer = rules_of(std::string(folder_of(folder)));
+    if (!outer || outer->exclude(folder + "/")) return rules_[folder];
+    return rules_[folder] = outer->enter(folder, *present_.storage);
+  }
+
+  const Codebase& present_;
+  absl::flat_hash_map<std::string, bool> verdicts_;
+  std::map<std::string, std::optional<IgnoreRules>> rules_;
+};
 
 // What a commit holds under the root, by path.
 struct Snapshot {
@@ -103,7 +136,7 @@ class History::Repository {
 
   std::string read(const std::string& commit_id, const std::string& path) const {
     std::unique_lock lock(mutex_);
-    const std::optional<git_oid> blob = allows(path) ? find(commit_id, path) : std::nullopt;
+    const std::optional<git_oid> blob = admission_.allows(path) ? find(commit_id, path) : std::nullopt;
     lock.unlock();
     return blob ? read(*blob) : std::string();
   }
@@ -126,8 +159,6 @@ class History::Repository {
   const Codebase present;
 
  private:
-  bool allows(const std::string& path) const { return lists(present, path); }
-
   std::optional<git_oid> find(const std::string& commit_id, const std::string& path) const {
     const std::string name = absl::StrCat(commit_id, ":", path.substr(std::min(top_.size(), path.size())));
     const auto object = git::make(git_revparse_single, git_object_free, repository_.get(), name.c_str());
@@ -151,7 +182,7 @@ class History::Repository {
       const std::string path = absl::StrCat(folder, "/", git_tree_entry_name(now));
       if (git_tree_entry_type(now) == GIT_OBJECT_TREE) {
         add_modified(tree(*git_tree_entry_id(then)), tree(*git_tree_entry_id(now)), path, depth + 1, paths);
-      } else if (is_file(then) && is_file(now) && is_source_name(path) && allows(path)) {
+      } else if (is_file(then) && is_file(now) && is_source_name(path) && admission_.allows(path)) {
         paths.push_back(path);
       }
     }
@@ -165,13 +196,14 @@ class History::Repository {
         add_all(tree(*git_tree_entry_id(entry)), path, depth + 1, snapshot);
       } else if (git_tree_entry_type(entry) == GIT_OBJECT_COMMIT) {
         snapshot.submodules.push_back(path);
-      } else if (is_file(entry) && allows(path)) {
+      } else if (is_file(entry) && admission_.allows(path)) {
         snapshot.blobs.emplace(path, *git_tree_entry_id(entry));
       }
     }
   }
 
-  mutable std::mutex mutex_;  // Over the repository. Its database of objects has a lock of its own.
+  mutable std::mutex mutex_;  // Over what follows, but for the objects, which have a lock of their own.
+  mutable Admission admission_{present};
   git::Owned<git_repository> repository_;
   git::Owned<git_odb> objects_;
   std::string top_;  // Of the checkout, with a slash after it.

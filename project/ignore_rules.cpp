@@ -4,27 +4,19 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
-#include <git2.h>
 #include <git2/sys/repository.h>
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <ranges>
 
+#include "project/git.hpp"
+
 namespace foresee {
 namespace {
 
-template <typename T>
-using Owned = std::unique_ptr<T, void (*)(T*)>;
-
-// Null if libgit2 cannot make it.
-template <typename T, typename... Parameters, typename... Arguments>
-Owned<T> make(int (*create)(T**, Parameters...), void (*destroy)(T*), Arguments... arguments) {
-  T* made = nullptr;
-  if (create(&made, arguments...) == 0) return {made, destroy};
-  if (git_error_last()->klass == GIT_ERROR_NOMEMORY) throw std::bad_alloc();
-  return {nullptr, destroy};
-}
+using git::make;
+using git::Owned;
 
 // Empty if libgit2 has no answer.
 template <typename Fill>
@@ -39,18 +31,6 @@ void check(int status) {
   if (status >= 0) return;
   if (git_error_last()->klass == GIT_ERROR_NOMEMORY) throw std::bad_alloc();
   throw InputError(absl::StrCat("cannot apply the ignore rules: ", git_error_last()->message));
-}
-
-void start_libgit2() {
-  [[maybe_unused]] static const bool started = [] {
-    check(git_libgit2_init());
-    // Git distrusts another user's checkout for the programs that its settings can name, and none is run here.
-    git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);
-    // These concern refs and objects, which are never read.
-    std::array extensions = {"partialclone", "refstorage", "relativeworktrees"};
-    git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, extensions.data(), extensions.size());
-    return true;
-  }();
 }
 
 bool is_checkout(const std::string& folder) {
@@ -158,7 +138,7 @@ bool IgnoreRules::exclude_file(const std::string& path, const std::string& base)
 }
 
 IgnoreRules IgnoreRules::at_top(const std::string& folder, const Storage& storage) {
-  start_libgit2();
+  git::start();
   IgnoreRules rules;
   rules.folder_ = folder;
   rules.start_checkout(storage);

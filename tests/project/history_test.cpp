@@ -129,6 +129,20 @@ TEST_F(Histories, GiveNothingThatIsExcludedToday) {
   }
 }
 
+TEST_F(Histories, GiveFilesThatHaveGoneButNoneThatWasHeldOut) {
+  for (const char* text : {"int a;\n", "int b;\n"}) {
+    for (const char* name : {"held.c", "old/gone.c", "table.inc"}) checkout.write(name, text);
+    checkout.commit();
+  }
+  checkout.git("rm -qr old");
+  Codebase codebase = open_codebase(checkout.path(), {});
+  codebase.files.clear();
+  const std::shared_ptr<const History> history = History::open(codebase);
+  EXPECT_THAT(history->modified_paths(latest()), ElementsAre(checkout.path("old/gone.c")));
+  EXPECT_THAT(history->before(latest()).files, ElementsAre(at("old/gone.c")));
+  EXPECT_EQ(history->before(latest()).storage->read(checkout.path("table.inc")), "int a;\n");
+}
+
 TEST_F(Histories, TypeHeadersFirstAndLeaveOutBlanks) {
   checkout.write("z.h", "int f(void);\n");
   const std::vector<Change> changes = ordinary_changes_of("  int a;\nint b;\nint c;\n", "int a;\nint b;\nint d;\n");
