@@ -6,7 +6,7 @@
 #include <iostream>
 
 #include "engine/engine.hpp"
-#include "features/lessons.hpp"
+#include "features/sampler.hpp"
 #include "platform/platform.hpp"
 
 namespace foresee {
@@ -61,9 +61,9 @@ void time_switching(Engine& engine, const std::vector<std::string>& texts, size_
 }
 
 void time_extraction(const Codebase& codebase, const std::string& model) {
-  const Syllabus syllabus({codebase}, 1);
+  const Dataset dataset({codebase}, 1);
   const std::shared_ptr<const CommonWords> common = load_model(model).common;
-  Sampler sampler(syllabus, *common, {.whole_project = true});
+  Sampler sampler(dataset, *common, {.whole_project = true});
   size_t tokens = 0;
   const double time = milliseconds_of([&] {
     while (tokens < 400'000) tokens += sampler.next().types.size();

@@ -18,6 +18,7 @@ struct Arguments {
   std::string model;
   std::string out;
   bool json = false;
+  bool explain = false;
 
   std::string host = "127.0.0.1";
   int port = 7878;

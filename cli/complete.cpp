@@ -25,6 +25,13 @@ std::array<std::string, 2> rows_of(const Completion& completion) {
   return rows;
 }
 
+void print_reasons(std::span<const Contribution> reasons) {
+  constexpr size_t kMostShown = 4;
+  for (const Contribution& reason : reasons.first(std::min(reasons.size(), kMostShown)))
+    std::cout << absl::StrFormat("          %+5.1f  %s (%s)\n", reason.logit, reason.feature.meaning,
+                                 reason.feature.name);
+}
+
 class Repl {
  public:
   explicit Repl(Session& session) : session_(session) {}
@@ -117,8 +124,8 @@ class Repl {
 
 int run_complete(const Arguments& arguments) {
   const std::string text = read_input(arguments.file);
-  const Completion completion =
-      complete_in(*open_session(arguments, path_of_input(arguments.file)), {.prefix = text, .line = true});
+  const std::unique_ptr<Session> session = open_session(arguments, path_of_input(arguments.file));
+  const Completion completion = complete_in(*session, {.prefix = text, .line = true});
   if (arguments.json) {
     std::cout << completion_json(completion) << '\n';
     return 0;
@@ -131,6 +138,7 @@ int run_complete(const Arguments& arguments) {
     const std::string row =
         absl::StrFormat("  %5.1f%%  %-24s %-9s %s", 100 * each.probability, each.text, each.role, each.detail);
     std::cout << printable(absl::StripTrailingAsciiWhitespace(row)) << '\n';
+    if (arguments.explain) print_reasons(explain_in(*session, text, each));
   }
   if (completion.line)
     std::cout << "line:  " << printable(completion.line->text) << "\nghost: " << printable(completion.line->ghost)

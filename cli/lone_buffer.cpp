@@ -13,9 +13,7 @@ std::shared_ptr<const Index> index_for(const Arguments& arguments, const std::st
 
 std::pair<std::shared_ptr<const Predictor>, std::filesystem::path> model_for(const Arguments& arguments,
                                                                              const std::string& root) {
-  const auto load = [](const std::filesystem::path& path) {
-    return std::pair(std::make_shared<const Predictor>(load_model(path)), path);
-  };
+  const auto load = [](const std::filesystem::path& path) { return std::pair(predictor_of(load_model(path)), path); };
   try {
     if (arguments.model.empty() && !root.empty() && std::filesystem::exists(project_model_path(root)))
       return load(project_model_path(root));

@@ -91,6 +91,7 @@ void CommandLine::add_serving_commands() {
                                "printf 'int main(void) { ret' | foresee complete", run_complete);
   add_file(complete);
   add_json(complete);
+  complete->add_flag("--explain", arguments_.explain, "Say what speaks for and against each name")->excludes("--json");
   add_project(complete);
 
   CLI::App* repl = command("repl", "Type C and watch the predictions", "foresee repl --project .", run_repl);
@@ -159,7 +160,7 @@ void CommandLine::add_learning_commands() {
       ->check(CLI::Range(8, 2048))
       ->capture_default_str()
       ->needs(scratch);
-  train->add_option("--head-width", arguments_.shape.head, "Of the new model's type head")
+  train->add_option("--head-width", arguments_.shape.type_head, "Of the new model's type head")
       ->check(CLI::Range(8, 2048))
       ->capture_default_str()
       ->needs(scratch);

@@ -76,20 +76,20 @@ fs::path output_path(const Arguments& arguments) {
   return out;
 }
 
-TrainingOptions options_of(const Arguments& arguments, const Syllabus& syllabus, int threads) {
+TrainingOptions options_of(const Arguments& arguments, const Dataset& dataset, int threads) {
   TrainingOptions options{arguments.minutes * 60, arguments.steps,         threads,
                           arguments.seed,         !arguments.from_scratch, arguments.project.memory_bytes};
   if (options.seconds == 0 && options.steps == 0) {
     options.seconds = kDefaultSeconds;
-    options.steps = static_cast<int64_t>(kMostPasses * syllabus.token_count()) / tokens_in_step(threads) + 1;
+    options.steps = static_cast<int64_t>(kMostPasses * dataset.token_count()) / tokens_in_step(threads) + 1;
   }
   return options;
 }
 
 // Prints the table, and says whether the new model is the better. There may be no old one.
-bool compare(std::optional<Model> before, Model after, const Syllabus& syllabus, std::span<const HeldOutFile> files) {
+bool compare(std::optional<Model> before, Model after, const Dataset& dataset, std::span<const HeldOutFile> files) {
   const auto measure = [&](Model model) {
-    return evaluate(std::make_shared<const Predictor>(std::move(model)), syllabus.codebases(), files,
+    return evaluate(predictor_of(std::move(model)), dataset.codebases(), files,
                     {.positions = 12000, .tokens_only = true})
         .figures;
   };
@@ -139,25 +139,25 @@ int run_train(const Arguments& arguments) {
   const size_t check_count = std::min<size_t>(held_out.size() / 2, 48);
   const std::span for_table = std::span(held_out).first(held_out.size() - check_count);
   const std::span for_checks = check_count > 0 ? std::span(held_out).last(check_count) : for_table;
-  const Syllabus syllabus(std::move(codebases), threads);
-  if (syllabus.token_count() < kFewestTokens || for_checks.empty()) {
+  const Dataset dataset(std::move(codebases), threads);
+  if (dataset.token_count() < kFewestTokens || for_checks.empty()) {
     throw InputError(absl::StrFormat(
         "too little code to learn from: %d tokens in %d files, after some were held out; it takes %d "
         "tokens and a .c file to measure on. The shipped model already adapts to a project's names without training",
-        syllabus.token_count(), syllabus.file_count(), kFewestTokens));
+        dataset.token_count(), dataset.file_count(), kFewestTokens));
   }
   const fs::path out = output_path(arguments);
-  spdlog::info("learning from {} tokens in {} files, on {} threads", syllabus.token_count(), syllabus.file_count(),
+  spdlog::info("learning from {} tokens in {} files, on {} threads", dataset.token_count(), dataset.file_count(),
                threads);
 
   Shape shape = arguments.shape;
   shape.parsed = !arguments.without_parser;
   Model start = arguments.from_scratch ? random_model(shape, arguments.seed) : load_model(model_path(arguments.model));
   if (arguments.from_scratch)
-    start.common = std::make_shared<CommonWords>(CommonWords::gather(syllabus.codebases(), threads));
+    start.common = std::make_shared<CommonWords>(CommonWords::gather(dataset.codebases(), threads));
 
   ProgressDisplay display;
-  TrainingOptions options = options_of(arguments, syllabus, threads);
+  TrainingOptions options = options_of(arguments, dataset, threads);
   options.checkpoint = out.string() + ".checkpoint";
   options.stop = &interrupted;
   options.on_progress = [&](const TrainingProgress& progress) { display.show(progress); };
@@ -167,11 +167,11 @@ int run_train(const Arguments& arguments) {
       std::signal(caught, SIG_DFL);  // A second one ends the program at once.
     });
   }
-  const Model trained = train(start, syllabus, for_checks, options);
+  const Model trained = train(start, dataset, for_checks, options);
   if (interrupted) spdlog::info("stopped early; the same command goes on from {}", options.checkpoint.string());
   const std::optional<Model> rival = rival_of(arguments, out, start);
   // As it will be read back, in half precision.
-  if (!compare(rival, unpack_model(pack_model(trained, false)), syllabus, for_table) && rival) {
+  if (!compare(rival, unpack_model(pack_model(trained, false)), dataset, for_table) && rival) {
     std::cout << "The new model is no better, so nothing was written.\n";
     return 0;
   }

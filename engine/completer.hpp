@@ -85,4 +85,11 @@ class Completer {
   virtual void file_saved(const std::filesystem::path& file) = 0;
 };
 
+// For the protocols that take just one insertion.
+inline std::string ghost_at(Completer& completer, CompletionRequest request) {
+  request.limit = 1;
+  request.ghost = true;
+  return completer.complete(request).ghost.value_or(Ghost{}).text;
+}
+
 }  // namespace foresee

@@ -4,7 +4,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/indentation.hpp"
 #include "engine/line.hpp"
+#include "lexer/text_window.hpp"
 
 namespace foresee {
 namespace {
@@ -39,7 +41,7 @@ class Reading {
 
   bool is_silent() const { return is_silent_; }
   Completion lists(size_t limit);
-  std::optional<LineStart> line_start() const;
+  std::optional<LineStart> line_start();
 
  private:
   void add_next_tokens(const Spacing& spacing, float weight, std::string_view touching);
@@ -81,19 +83,19 @@ Reading::Reading(Session& session, bool partial)
   total_ = std::max(std::accumulate(types_.begin(), types_.end(), finished_), 1e-30F);
   if (finished_ < total_ * 0.002F) return;
 
-  const std::array<float, kGapCount> gaps = session.gaps(count_);
+  const std::array<float, kGapCount> gaps = session.gaps(session.cursor());
   for (const Gap gap : {Gap::None, Gap::Space, Gap::Wide, Gap::Line}) {
     constexpr float kWorthAsking = 0.15F;
-    std::string blanks;
     const float share = gaps[static_cast<int>(gap)];
     if (share >= kWorthAsking)
-      add_next_tokens(spacing_of(buffer, gap, blanks), finished_ * share, tokens.back().text(buffer.text()));
+      add_next_tokens(spacing_of(session, session.cursor(), gap), finished_ * share, tokens.back().text(buffer.text()));
   }
 }
 
 // `touching` is the token that a suggestion would be written right after, if any.
 void Reading::add_next_tokens(const Spacing& spacing, float weight, std::string_view touching) {
-  const std::array<float, kTokenTypeCount>& types = session_.types(count_, spacing);
+  const Hypothesis end = session_.cursor();
+  const std::array<float, kTokenTypeCount>& types = session_.types(end, spacing);
   const bool is_first = std::ranges::all_of(options_, &Option::replaces_typed);
   const auto offer = [&](std::string_view text, TokenType type, float probability) {
     if (probability < total_ * 1e-7F || runs_together(touching, text)) return;
@@ -123,10 +125,10 @@ void Reading::add_next_tokens(const Spacing& spacing, float weight, std::string_
     if (!is_worth_ranking || (type == HeaderName && !names_header) ||
         (type == Identifier && runs_together(touching, "a")))
       continue;
-    for (const Choice& choice : session_.ranking(count_, spacing, type).choices)
+    for (const Choice& choice : session_.ranking(end, spacing, type).choices)
       offer(choice.text, type, probability * choice.probability);
     if (!names_header || (type != HeaderName && type != String)) continue;
-    for (const Choice& choice : session_.more_choices(count_, spacing, type, type == String ? "\"" : "<"))
+    for (const Choice& choice : session_.more_choices(end, spacing, type, type == String ? "\"" : "<"))
       offer(choice.text, type, probability * choice.probability);
   }
 }
@@ -136,7 +138,7 @@ float Reading::add_completions() {
   const Buffer& buffer = session_.buffer();
   const Token first = buffer.all_tokens()[typed_index_];
   const Spacing spacing = spacing_before(buffer, typed_index_);
-  const std::array<float, kTokenTypeCount>& types = session_.types(typed_index_, spacing);
+  const std::array<float, kTokenTypeCount>& types = session_.types(session_.at(typed_index_), spacing);
   std::string plain = typed_;
   if (first.layout.starts_line && plain.starts_with('#')) std::erase_if(plain, absl::ascii_isblank);
   float finished = is_open(first.type) || typed_index_ + 1 < count_ ? 0 : types[index_of(first.type)];
@@ -157,8 +159,9 @@ float Reading::add_completions() {
 float Reading::add_words(TokenType type, float type_probability, const Spacing& spacing) {
   const bool is_quoted = type != Identifier && type != Number;
   if (is_quoted && session_.buffer().text_end().ending != Ending::Literal) return 1;
-  const Ranking& ranking = session_.ranking(typed_index_, spacing, type);
-  std::vector<Choice> choices = session_.more_choices(typed_index_, spacing, type, typed_);
+  const Hypothesis before = session_.at(typed_index_);
+  const Ranking& ranking = session_.ranking(before, spacing, type);
+  std::vector<Choice> choices = session_.more_choices(before, spacing, type, typed_);
   float unknown = ranking.none;
   for (const Choice& choice : choices) unknown -= choice.probability;
   const size_t further = choices.size();
@@ -214,7 +217,8 @@ Completion Reading::lists(size_t limit) {
 }
 
 void Reading::describe(const Option& option, Suggestion& suggestion) {
-  const Position& position = session_.parsed(option.replaces_typed ? typed_index_ : count_, option.starts_line);
+  const Position& position =
+      session_.parsed(session_.at(option.replaces_typed ? typed_index_ : count_), option.starts_line);
   const SymbolRef symbol = position.symbol_of(name_id(option.text));
   const Slot slot = position.context().slot;
   // A name from an unknown struct is a member, unless it is known as something else.
@@ -229,17 +233,19 @@ void Reading::describe(const Option& option, Suggestion& suggestion) {
 }
 
 // After lists(), which sorts the options.
-std::optional<LineStart> Reading::line_start() const {
-  if (typed_.empty()) return LineStart{};
+std::optional<LineStart> Reading::line_start() {
+  const Hypothesis end = session_.cursor();
+  if (typed_.empty()) return LineStart{end, {}, 1, spacing_before(session_.buffer(), count_)};
   const auto best = std::ranges::find_if(options_, &Option::replaces_typed);
-  if (best != options_.end() && best->probability > finished_)
-    return LineStart{best->text.substr(typed_.size()), best->probability / total_, true};
-  return finished_ > 0 ? std::optional(LineStart{{}, finished_ / total_, true}) : std::nullopt;
+  if (best == options_.end() || best->probability <= finished_)
+    return finished_ > 0 ? std::optional(LineStart{end, {}, finished_ / total_}) : std::nullopt;
+  const std::optional<Hypothesis> whole =
+      session_.fork(session_.at(typed_index_), spacing_before(session_.buffer(), typed_index_).text + best->text);
+  if (!whole) return std::nullopt;
+  return LineStart{*whole, best->text.substr(typed_.size()), best->probability / total_};
 }
 
-}  // namespace
-
-Completion complete_in(Session& session, const CompletionRequest& request) {
+Completion complete_as_typed(Session& session, const CompletionRequest& request) {
   const std::string_view suffix = request.suffix.substr(0, kLongestBelow);
   const size_t line_end = std::min(suffix.find_first_of("\r\n"), suffix.size());
   const std::string_view below = suffix.substr(line_end);
@@ -249,7 +255,8 @@ Completion complete_in(Session& session, const CompletionRequest& request) {
   if (reading.is_silent()) return {};
   Completion completion = reading.lists(static_cast<size_t>(request.limit));
   const bool in_word = !suffix.empty() && (absl::ascii_isalnum(suffix[0]) || suffix[0] == '_');
-  if (const std::optional<LineStart> start = request.line && !in_word ? reading.line_start() : std::nullopt) {
+  if (const std::optional<LineStart> start =
+          (request.line || request.ghost) && !in_word ? reading.line_start() : std::nullopt) {
     completion.line = predict_line(session, *start, suffix.substr(0, line_end));
   }
   // An editor that closes quotes and brackets has the header name's closing one there already.
@@ -259,6 +266,32 @@ Completion complete_in(Session& session, const CompletionRequest& request) {
     completion.line->ghost.resize(std::min(completion.line->ghost.size(), completion.line->text.size()));
   }
   return completion;
+}
+
+}  // namespace
+
+Completion complete_in(Session& session, const CompletionRequest& request) {
+  Completion completion = complete_as_typed(session, request);
+  if (!request.ghost) return completion;
+  std::optional<LinePrediction> line = request.line ? completion.line : std::exchange(completion.line, {});
+  std::string indentation;
+  if (last_line(request.prefix).empty() && is_blank(request.suffix.substr(0, request.suffix.find_first_of("\r\n")))) {
+    // The model reads indentation as evidence, so it must see the line as an editor would have started it.
+    const Indenter indenter(request.prefix);
+    const std::string indented = std::string(request.prefix) + indenter.before(Identifier);
+    line = complete_as_typed(session, {indented, request.suffix, request.path, 1, true, true}).line;
+    if (line && !line->ghost.empty()) indentation = indenter.before(lex(line->ghost).front().type);
+  }
+  completion.ghost = line ? Ghost{indentation + line->ghost, line->probability} : Ghost{};
+  return completion;
+}
+
+std::vector<Contribution> explain_in(Session& session, std::string_view prefix, const Suggestion& suggestion) {
+  if (suggestion.type != name_of(Identifier)) return {};
+  prefix.remove_suffix(suggestion.typed.size());
+  session.set_text(near_part(prefix), {});
+  const Spacing spacing = spacing_before(session.buffer(), session.buffer().all_tokens().size());
+  return session.explain(session.cursor(), spacing, Identifier, suggestion.text);
 }
 
 }  // namespace foresee

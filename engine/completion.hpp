@@ -8,4 +8,7 @@ namespace foresee {
 
 Completion complete_in(Session& session, const CompletionRequest& request);
 
+// What made the rank of a name that was suggested after `prefix`; nothing for any other suggestion.
+std::vector<Contribution> explain_in(Session& session, std::string_view prefix, const Suggestion& suggestion);
+
 }  // namespace foresee

@@ -14,6 +14,13 @@ namespace fs = std::filesystem;
 constexpr size_t kMostSessions = 128;
 constexpr size_t kMostKeptTokens = 600'000;
 
+// A session keeps its index alive until it is next used, which must not hold many old ones in memory.
+bool is_abandoned(const Session& session, const Index& newest) {
+  constexpr std::chrono::seconds kLongestPause{20};
+  return session.buffer().view().index().get() != &newest &&
+         std::chrono::steady_clock::now() - session.used_at() > kLongestPause;
+}
+
 std::string normal_form(const fs::path& path) {
   std::string normal = path.lexically_normal();
   if (normal.size() > 1 && normal.ends_with('/')) normal.pop_back();
@@ -33,12 +40,12 @@ std::pair<fs::file_time_type, uintmax_t> Engine::WatchedModel::stamp() const {
   return error ? decltype(stamp_){} : std::pair(fs::last_write_time(path_, error), size);
 }
 
-std::shared_ptr<const Predictor> Engine::WatchedModel::get() {
+std::shared_ptr<const Predictor> Engine::WatchedModel::get(const ModelLoader& load) {
   const auto now = stamp();
   const std::scoped_lock lock(mutex_);
   if (std::exchange(stamp_, now) == now) return predictor_;
   try {
-    predictor_ = std::make_shared<const Predictor>(load_model(path_));
+    predictor_ = load(path_);
     spdlog::info("using the model {}", path_.string());
   } catch (const ModelFormatError& error) {
     if (now != decltype(stamp_){}) spdlog::warn("{}; serving with the previous model", error.what());
@@ -53,7 +60,7 @@ Engine::Served::Served(const fs::path& folder, const ProjectOptions& options)
 
 Engine::Engine(EngineOptions options)
     : options_(std::move(options)),
-      model_(options_.model, std::make_shared<const Predictor>(load_model(options_.model))),
+      model_(options_.model, options_.load(options_.model)),
       no_project_(index_of_no_project(options_.project)) {}
 
 Completion Engine::complete(const CompletionRequest& request) {
@@ -64,8 +71,8 @@ Completion Engine::complete(const CompletionRequest& request) {
   std::error_code error;
   const bool has_own_model =
       served && options_.prefer_project_models && fs::exists(project_model_path(served->project.root()), error);
-  std::shared_ptr<const Predictor> predictor = has_own_model ? served->model.get() : nullptr;
-  if (!predictor) predictor = model_.get();
+  std::shared_ptr<const Predictor> predictor = has_own_model ? served->model.get(options_.load) : nullptr;
+  if (!predictor) predictor = model_.get(options_.load);
   std::unique_ptr<Session> session = take_session(predictor, index, path, request.prefix);
   const bool is_new = session->buffer().text().empty();
   Completion completion = complete_in(*session, request);
@@ -110,7 +117,7 @@ std::unique_ptr<Session> Engine::take_session(const std::shared_ptr<const Predic
       const auto session = next++;
       const Buffer& buffer = (*session)->buffer();
       if (buffer.view().index()->catalog->codebase().root != index->catalog->codebase().root) continue;
-      if (buffer.view().index() != index || (*session)->predictor() != predictor) {
+      if ((*session)->predictor() != predictor || is_abandoned(**session, *index)) {
         outdated.splice(outdated.end(), sessions_, session);
       } else if (buffer.view().path() == path) {
         const size_t same = path.empty() ? common_prefix_length(buffer.text(), prefix) : 0;
@@ -127,7 +134,9 @@ std::unique_ptr<Session> Engine::take_session(const std::shared_ptr<const Predic
                                  [&](const auto& entry) { return entry.first == path && entry.second > lately; });
     }
   }
-  return best ? std::move(best) : std::make_unique<Session>(predictor, index, path);
+  if (!best) return std::make_unique<Session>(predictor, index, path);
+  best->move_to(index);
+  return best;
 }
 
 void Engine::keep_session(std::unique_ptr<Session> session) {

@@ -9,10 +9,13 @@
 
 namespace foresee {
 
+using ModelLoader = std::function<std::shared_ptr<const Predictor>(const std::filesystem::path&)>;
+
 struct EngineOptions {
   std::filesystem::path model;
   bool prefer_project_models = true;  // False when the user has named a model.
   ProjectOptions project;
+  ModelLoader load = [](const std::filesystem::path& path) { return predictor_of(load_model(path)); };
 };
 
 inline std::filesystem::path project_model_path(const std::string& root) {
@@ -37,7 +40,7 @@ class Engine : public Completer {
    public:
     explicit WatchedModel(std::filesystem::path path, std::shared_ptr<const Predictor> loaded = nullptr);
     // Null if there is no such file. A file that cannot be used is reported once, and the last good one stays.
-    std::shared_ptr<const Predictor> get();
+    std::shared_ptr<const Predictor> get(const ModelLoader& load);
 
    private:
     std::pair<std::filesystem::file_time_type, uintmax_t> stamp() const;

@@ -46,6 +46,7 @@ class FileJudge {
   const bool tokens_only_;
   const std::vector<Token> tokens_;
   std::vector<Role> roles_;
+  std::optional<Hypothesis> cursor_;
 };
 
 void FileJudge::judge(size_t index) {
@@ -66,6 +67,7 @@ void FileJudge::judge(size_t index) {
   report_.by_type[std::string(name_of(token.type))].add(rank == 1);
   calibrate(completion, truth, false, report_.calibration);
   if (completion.suggestions.empty()) return;  // Text that the lexer reads in another way when it is cut here.
+  cursor_ = session_.cursor();
   file_.verdicts.push_back(
       {token.byte_offset, token.length, rank, completion.suggestions[0].text, completion.suggestions[0].probability});
   if (rank != 1 && token.type != TokenType::Identifier) {
@@ -84,7 +86,7 @@ void FileJudge::judge(size_t index) {
 
 void FileJudge::judge_parse(size_t index) {
   const Token& token = tokens_[index];
-  const Position& position = session_.parsed(index, token.layout.starts_line);
+  const Position& position = session_.parsed(*cursor_, token.layout.starts_line);
   const CursorContext& context = position.context();
   add("legal", context.legal[index_of(token.type)]);
   add("legal_set_size", static_cast<double>(context.legal.count()) / 100);
@@ -99,8 +101,8 @@ void FileJudge::judge_parse(size_t index) {
 void FileJudge::judge_name(size_t index, bool is_first) {
   const Token& token = tokens_[index];
   const std::string_view before = std::string_view(file_.text).substr(0, token.byte_offset);
-  const Spacing spacing{token.layout, before.substr(tokens_[index - 1].end_offset())};
-  const std::vector<Choice>& choices = session_.ranking(index, spacing, token.type).choices;
+  const Spacing spacing{token.layout, std::string(before.substr(tokens_[index - 1].end_offset()))};
+  const std::vector<Choice>& choices = session_.ranking(*cursor_, spacing, token.type).choices;
   const auto rank = static_cast<size_t>(std::ranges::find(choices, token.word, &Choice::word) - choices.begin());
   const bool is_candidate = rank < choices.size();
   add("name@1", is_candidate && rank == 0);
@@ -108,7 +110,7 @@ void FileJudge::judge_name(size_t index, bool is_first) {
   add("name_is_candidate", is_candidate);
   report_.by_role[roles_[index] == Role::Unknown ? "unknown" : std::string(name_of(roles_[index]))].add(is_candidate &&
                                                                                                         rank == 0);
-  const Position& position = session_.parsed(index, token.layout.starts_line);
+  const Position& position = session_.parsed(*cursor_, token.layout.starts_line);
   const Buffer& buffer = position.buffer();
   const bool exists = is_candidate || buffer.uses_of(token.word).count > 0 ||
                       buffer.view().count_of(token.word).first > 0 || position.symbol_of(token.word);

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "engine/session.hpp"
-#include "features/lessons.hpp"
+#include "features/sampler.hpp"
 
 namespace foresee {
 

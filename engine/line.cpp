@@ -36,7 +36,7 @@ size_t column_at(std::string_view text, size_t offset) {
 // Blanks that reach the column at which the nearest line above has a token after a wide gap.
 std::string aligning_blanks(const Buffer& buffer) {
   constexpr size_t kFarthestBack = 48;
-  const std::span<const Token> tokens = buffer.all_tokens();
+  const std::span<const Token> tokens = buffer.tokens();
   const size_t here = column_at(buffer.text(), tokens.back().end_offset());
   std::string blanks = "  ";
   bool found = false;
@@ -54,26 +54,27 @@ std::string aligning_blanks(const Buffer& buffer) {
 
 class LineSearch {
  public:
-  LineSearch(Session& session, std::string_view rest) : session_(session), rest_(lex(std::string(rest))) {}
+  LineSearch(Session& session, Hypothesis start, std::string_view rest)
+      : session_(session), end_(start), rest_(lex(std::string(rest))) {}
   std::optional<LinePrediction> run(const LineStart& start);
 
  private:
-  Next best_next(bool gap_is_open);
+  Next best_next(const std::optional<Spacing>& typed);
   void consider(const Spacing& spacing, float gap_probability, Next& best);
   bool may_follow(TokenType type, std::string_view text, const Spacing& spacing);
   bool reaches_rest(const Next& next) const;
 
   Session& session_;
+  Hypothesis end_;
   const std::vector<Token> rest_;
   std::vector<TokenType> closers_;  // Of the brackets that the prediction has opened.
 };
 
 std::optional<LinePrediction> LineSearch::run(const LineStart& start) {
   LinePrediction line{start.completion, {}, start.probability};
-  session_.replace_from(session_.buffer().text().size(), start.completion);
   for (int count = 0;; ++count) {
     if (line.probability >= kGhostProbability) line.ghost = line.text;
-    const Next next = best_next(start.gap_is_open || count > 0);
+    const Next next = best_next(count == 0 ? start.spacing : std::nullopt);
     const bool gives_up =
         count == kLongestLine || (line.probability * next.probability < kHopelessProbability && !line.text.empty());
     if (gives_up || next.type == End || reaches_rest(next)) {
@@ -85,37 +86,34 @@ std::optional<LinePrediction> LineSearch::run(const LineStart& start) {
     }
     if (!closers_.empty() && next.type == closers_.back()) closers_.pop_back();
     if (closer_of(next.type) != End) closers_.push_back(closer_of(next.type));
+    const std::optional<Hypothesis> longer = session_.fork(end_, next.blanks + next.text);
+    if (!longer) break;
+    end_ = *longer;
     line.probability *= next.probability;
-    line.text += next.blanks + next.text;
-    session_.replace_from(session_.buffer().text().size(), next.blanks + next.text);
+    line.text += (count == 0 && start.spacing ? "" : next.blanks) + next.text;
   }
   return line.text.empty() ? std::nullopt : std::optional(line);
 }
 
-Next LineSearch::best_next(bool gap_is_open) {
-  const Buffer& buffer = session_.buffer();
-  const size_t count = buffer.all_tokens().size();
+Next LineSearch::best_next(const std::optional<Spacing>& typed) {
   Next best;
-  if (!gap_is_open) {
-    consider(spacing_before(buffer, count), 1, best);
-    best.blanks.clear();
+  if (typed) {
+    consider(*typed, 1, best);
     return best;
   }
-  const std::array<float, kGapCount> gaps = session_.gaps(count);
+  const std::array<float, kGapCount> gaps = session_.gaps(end_);
   best.probability = gaps[static_cast<int>(Gap::Line)];
   std::array order = {Gap::None, Gap::Space, Gap::Wide};
   std::ranges::stable_sort(order, std::greater(), [&](Gap gap) { return gaps[static_cast<int>(gap)]; });
   for (const Gap gap : order) {
-    std::string blanks;
     if (gaps[static_cast<int>(gap)] > best.probability)
-      consider(spacing_of(buffer, gap, blanks), gaps[static_cast<int>(gap)], best);
+      consider(spacing_of(session_, end_, gap), gaps[static_cast<int>(gap)], best);
   }
   return best;
 }
 
 void LineSearch::consider(const Spacing& spacing, float gap_probability, Next& best) {
-  const size_t count = session_.buffer().all_tokens().size();
-  const std::array<float, kTokenTypeCount>& types = session_.types(count, spacing);
+  const std::array<float, kTokenTypeCount>& types = session_.types(end_, spacing);
   const auto offer = [&](TokenType type, std::string_view text, float probability) {
     if (probability > best.probability && may_follow(type, text, spacing))
       best = {probability, type, std::string(spacing.text), std::string(text)};
@@ -129,19 +127,19 @@ void LineSearch::consider(const Spacing& spacing, float gap_probability, Next& b
     if (probability <= best.probability) continue;
     if (!is_open(type)) {
       offer(type, name_of(type), probability);
-    } else if (const Ranking& ranking = session_.ranking(count, spacing, type); !ranking.choices.empty()) {
+    } else if (const Ranking& ranking = session_.ranking(end_, spacing, type); !ranking.choices.empty()) {
       offer(type, ranking.choices.front().text, probability * ranking.choices.front().probability);
     }
   }
 }
 
 bool LineSearch::may_follow(TokenType type, std::string_view text, const Spacing& spacing) {
-  const Buffer& buffer = session_.buffer();
-  const std::span<const Token> tokens = buffer.all_tokens();
   if (is_directive(type) && !spacing.layout.starts_line) return false;
-  if (spacing.text.empty() && !tokens.empty() && runs_together(tokens.back().text(buffer.text()), text)) return false;
+  if (spacing.text.empty() && runs_together(end_.last_text(), text)) return false;
   if (type != RightParen && type != RightBracket && type != RightBrace && type != Semicolon) return true;
-  const int32_t open = session_.parsed(tokens.size(), spacing.layout.starts_line).trail().open_bracket;
+  const Position& position = session_.parsed(end_, spacing.layout.starts_line);
+  const std::span<const Token> tokens = position.buffer().tokens();
+  const int32_t open = position.trail().open_bracket;
   if (type == Semicolon)
     return closers_.empty() || closers_.back() == RightBrace || (open > 0 && tokens[open - 1].type == For);
   if (!closers_.empty()) return type == closers_.back();
@@ -159,10 +157,12 @@ bool LineSearch::reaches_rest(const Next& next) const {
 
 }  // namespace
 
-Spacing spacing_of(const Buffer& buffer, Gap gap, std::string& blanks) {
-  const Token& last = buffer.all_tokens().back();
+Spacing spacing_of(Session& session, Hypothesis after, Gap gap) {
+  const Token& last = after.last_token();
   Layout layout{.gap = gap, .in_directive = last.layout.in_directive, .indent = last.layout.indent};
-  blanks = gap == Gap::Space ? " " : gap == Gap::Wide ? aligning_blanks(buffer) : "";
+  std::string blanks = gap == Gap::Space  ? " "
+                       : gap == Gap::Wide ? aligning_blanks(session.parsed(after, false).buffer())
+                                          : "";
   if (gap == Gap::Line) {
     layout = {.gap = gap,
               .starts_line = true,
@@ -173,7 +173,7 @@ Spacing spacing_of(const Buffer& buffer, Gap gap, std::string& blanks) {
 }
 
 std::optional<LinePrediction> predict_line(Session& session, const LineStart& start, std::string_view rest) {
-  return LineSearch(session, rest).run(start);
+  return LineSearch(session, start.hypothesis, rest).run(start);
 }
 
 }  // namespace foresee

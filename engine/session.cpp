@@ -1,175 +1,310 @@
 #include "engine/session.hpp"
 
 #include <cmath>
+#include <map>
+
+#include "features/candidates.hpp"
+#include "features/describers.hpp"
 
 namespace foresee {
 namespace {
 
 // The trunk reads between one and two strides before the cursor's line, about as much as it saw in training.
 constexpr size_t kStride = 40;
-constexpr size_t kMostSteps = 96;
-
-}  // namespace
-
-Session::Session(std::shared_ptr<const Predictor> predictor, std::shared_ptr<const Index> index, std::string path)
-    : predictor_(std::move(predictor)),
-      buffer_(std::move(index), std::move(path)),
-      position_(predictor_->common(), predictor_->shape().parsed) {}
-
-void Session::set_text(std::string_view prefix, std::string_view below) {
-  if (below != (below_ ? below_->text() : "")) {
-    below.empty() ? below_.reset() : void(below_.emplace(std::string(below)));
-    root_.reset();
-  }
-  if (buffer_.set_text(prefix) < anchor_) root_.reset();
-  position_is_at_.reset();
-  move_anchor(line_anchor());
-}
-
-void Session::replace_from(size_t byte_offset, std::string_view tail) {
-  buffer_.replace_from(byte_offset, tail);
-  position_is_at_.reset();
-}
+constexpr size_t kMostSteps = 160;
 
 // The first token of the cursor's line, or on a very long line a token that is not far back.
-size_t Session::line_anchor() const {
+size_t line_anchor(const Buffer& buffer) {
   constexpr size_t kLongestLine = 48;
   constexpr size_t kPace = 16;
-  const std::span<const Token> tokens = buffer_.all_tokens();
-  if (buffer_.text_end().layout.gap == Gap::Line) return tokens.size();
+  const std::span<const Token> tokens = buffer.all_tokens();
+  if (buffer.text_end().layout.gap == Gap::Line) return tokens.size();
   for (size_t back = 1; back <= std::min(tokens.size(), kLongestLine); ++back) {
     if (tokens[tokens.size() - back].layout.gap == Gap::Line) return tokens.size() - back;
   }
   return (tokens.size() - 3) / kPace * kPace;
 }
 
-void Session::move_anchor(size_t anchor) {
-  const size_t start = (std::max(anchor, kStride) - kStride) / kStride * kStride;
-  const bool goes_on = root_ && start == window_start_ && anchor >= anchor_;
-  if (goes_on && anchor == anchor_ && step_count_ < kMostSteps) return;
-  std::vector<TokenInput> inputs(goes_on ? 0 : 1);
-  for (size_t index = goes_on ? anchor_ : start; index < anchor; ++index) inputs.push_back(input_of(index));
-  auto root = std::make_unique<Step>();
-  if (goes_on) root->state = std::move(root_->state);
-  memories_.resize(goes_on ? (anchor_ - start + 1) * predictor_->shape().memory : 0);
+}  // namespace
+
+// What follows one kind of space.
+struct Session::Prediction {
+  TypePrediction types;
+  std::array<std::optional<Ranking>, kOpenTypeCount> rankings;
+};
+
+struct Step {
+  Step* parent = nullptr;  // Null for the root.
+  size_t token_count = 0;
+  Token token;
+  std::string text;  // Of the token and the space before it.
+
+  std::optional<TokenInput> unread;  // Until the trunk has read it.
+  TrunkState state;
+  std::vector<float> memory;
+
+  std::optional<std::array<float, kGapCount>> gaps;
+  std::map<std::string, Session::Prediction, std::less<>> predictions;  // By the space before the next token.
+  std::map<std::string, std::unique_ptr<Step>, std::less<>> children;   // By their text.
+};
+
+struct Session::Pools {
+  Pool scratch;
+  // Where a word is being typed, kept from letter to letter, with the scores of the further words so far.
+  const Ranking* typed_in = nullptr;
+  Pool of_typed;
+  absl::flat_hash_map<WordId, float> logits;
+};
+
+const Token& Hypothesis::last_token() const { return step_->token; }
+
+std::string_view Hypothesis::last_text() const {
+  return std::string_view(step_->text).substr(step_->text.size() - step_->token.length);
+}
+
+Session::Session(std::shared_ptr<const Predictor> predictor, std::shared_ptr<const Index> index, std::string path)
+    : predictor_(std::move(predictor)), buffer_(std::move(index), std::move(path)), position_(predictor_->common()) {}
+
+Session::~Session() = default;
+
+void Session::rest() { pools_.reset(); }
+
+void Session::move_to(std::shared_ptr<const Index> index) {
+  if (index == buffer_.view().index()) return;
+  buffer_.move_to(std::move(index));
   root_.reset();
-  predictor_->advance(inputs, root->state, memories_);
+}
+
+void Session::set_text(std::string_view prefix, std::string_view below) {
+  used_at_ = std::chrono::steady_clock::now();
+  if (below != (below_ ? below_->text() : "")) {
+    below_.reset();
+    if (!below.empty()) below_.emplace(std::string(below));
+    root_.reset();
+  }
+  const size_t unchanged_tokens = buffer_.set_text(prefix);
+  if (root_ && unchanged_tokens < root_->token_count) root_.reset();
+  position_is_at_ = {};
+  move_root(line_anchor(buffer_));
+  cursor_ = at(buffer_.all_tokens().size()).step_;
+}
+
+void Session::move_root(size_t anchor) {
+  const size_t start = (std::max(anchor, kStride) - kStride) / kStride * kStride;
+  const bool goes_on = root_ && start == window_start_ && anchor >= root_->token_count;
+  if (goes_on && anchor == root_->token_count && step_count_ < kMostSteps) return;
+  const std::span<const Token> tokens = buffer_.all_tokens();
+  std::vector<TokenInput> inputs(goes_on ? 0 : 1);
+  for (size_t index = goes_on ? root_->token_count : start; index < anchor; ++index) {
+    buffer_.seek(index);
+    position_.parse(buffer_, below_ ? &*below_ : nullptr, tokens[index].layout.starts_line);
+    inputs.push_back(position_.token_input(tokens[index]));
+  }
+  auto root = std::make_unique<Step>(nullptr, anchor, anchor > 0 ? tokens[anchor - 1] : Token{});
+  root->text = root->token.text(buffer_.text());
+  if (goes_on) root->state = std::move(root_->state);
+  if (!goes_on) memories_.clear();
+  root_.reset();
+  std::ranges::copy(predictor_->advance(inputs, std::array{&root->state}), std::back_inserter(memories_));
   root_ = std::move(root);
   window_start_ = start;
-  anchor_ = anchor;
   step_count_ = 0;
+  if (pools_) pools_->typed_in = nullptr;
 }
 
-TokenInput Session::input_of(size_t token_index) {
-  const Token& token = buffer_.all_tokens()[token_index];
-  return parsed(token_index, token.layout.starts_line).token_input(token);
+Hypothesis Session::at(size_t count) {
+  Step* step = root_.get();
+  while (step->token_count < count) {
+    const size_t start = step->token.end_offset();
+    const size_t end = buffer_.all_tokens()[step->token_count].end_offset();
+    const std::string_view text = std::string_view(buffer_.text()).substr(start, end - start);
+    const auto known = step->children.find(text);
+    step = known != step->children.end() ? known->second.get() : &child_in_buffer(*step, text);
+  }
+  return Hypothesis(step);
 }
 
-const Position& Session::parsed(size_t count, bool starts_line) {
-  if (position_is_at_ != std::pair(count, starts_line)) {
-    buffer_.seek(count);
+std::optional<Hypothesis> Session::fork(Hypothesis from, std::string_view text) {
+  Step& parent = *from.step_;
+  if (const auto known = parent.children.find(text); known != parent.children.end())
+    return Hypothesis(known->second.get());
+  write_to_buffer(parent, text);
+  const std::span<const Token> tokens = buffer_.all_tokens();
+  const size_t count = parent.token_count;
+  const bool is_one_more = tokens.size() == count + 1 && tokens.back().end_offset() == buffer_.text().size() &&
+                           (count == 0 || tokens[count - 1] == parent.token);
+  return is_one_more ? std::optional(Hypothesis(&child_in_buffer(parent, text))) : std::nullopt;
+}
+
+// The buffer has the token after the parent.
+Step& Session::child_in_buffer(Step& parent, std::string_view text) {
+  const Token token = buffer_.all_tokens()[parent.token_count];
+  auto child = std::make_unique<Step>(&parent, parent.token_count + 1, token, std::string(text));
+  child->unread = parsed(Hypothesis(&parent), token.layout.starts_line).token_input(token);
+  ++step_count_;
+  return *(parent.children[child->text] = std::move(child));
+}
+
+// Makes the buffer start with a step's tokens; with `more`, makes it end right after that.
+void Session::write_to_buffer(const Step& step, std::string_view more) {
+  const size_t start = root_->token.end_offset();
+  std::string text(step.token.end_offset() - start, ' ');
+  for (const Step* each = &step; each->parent != nullptr; each = each->parent)
+    each->text.copy(&text[each->parent->token.end_offset() - start], each->text.size());
+  text += more;
+  const size_t same = common_prefix_length(std::string_view(buffer_.text()).substr(start), text);
+  const std::span<const Token> tokens = buffer_.all_tokens();
+  const bool has_token =
+      step.token_count == 0 || (step.token_count <= tokens.size() && tokens[step.token_count - 1] == step.token);
+  if (same == text.size() && has_token && more.empty()) return;
+  // The position points into the text, which may move.
+  position_is_at_ = {};
+  buffer_.replace_from(start + same, std::string_view(text).substr(same));
+}
+
+const Position& Session::parsed(Hypothesis after, bool starts_line) {
+  if (position_is_at_ != decltype(position_is_at_)(after.step_, starts_line)) {
+    write_to_buffer(*after.step_);
+    buffer_.seek(after.step_->token_count);
     position_.parse(buffer_, below_ ? &*below_ : nullptr, starts_line);
-    position_is_at_ = {count, starts_line};
+    position_is_at_ = {after.step_, starts_line};
     is_gathered_ = false;
   }
   return position_;
 }
 
-const Position& Session::gathered(size_t count, bool starts_line) {
-  parsed(count, starts_line);
+const Position& Session::gathered(Hypothesis after, bool starts_line) {
+  parsed(after, starts_line);
   if (!std::exchange(is_gathered_, true)) position_.gather();
   return position_;
 }
 
-Session::Step& Session::step_at(size_t count) {
-  const std::span<const Token> tokens = buffer_.all_tokens();
-  memories_.resize((anchor_ - window_start_ + 1) * predictor_->shape().memory);
-  Step* step = root_.get();
-  for (size_t index = anchor_; index < count; ++index) {
-    const size_t start = index > 0 ? tokens[index - 1].end_offset() : 0;
-    const std::string_view text = std::string_view(buffer_.text()).substr(start, tokens[index].end_offset() - start);
-    auto child = step->children.find(text);
-    if (child == step->children.end()) {
-      auto next = std::make_unique<Step>(step->state);
-      const TokenInput input = input_of(index);
-      predictor_->advance({&input, 1}, next->state, next->memory);
-      child = step->children.emplace(text, std::move(next)).first;
-      ++step_count_;
-    }
-    step = child->second.get();
-    memories_.insert(memories_.end(), step->memory.begin(), step->memory.end());
+void Session::advance(std::span<const Hypothesis> hypotheses) {
+  std::vector<Step*> steps;
+  std::vector<TokenInput> inputs;
+  std::vector<TrunkState*> states;
+  for (const Hypothesis hypothesis : hypotheses) {
+    Step& step = *hypothesis.step_;
+    if (!step.unread) continue;
+    advance(std::array{Hypothesis(step.parent)});
+    step.state = step.parent->state;
+    steps.push_back(&step);
+    inputs.push_back(*std::exchange(step.unread, std::nullopt));
+    states.push_back(&step.state);
   }
-  return *step;
+  const std::vector<float> memories = predictor_->advance(inputs, states);
+  const size_t width = predictor_->memory_width();
+  for (size_t row = 0; row < steps.size(); ++row)
+    std::ranges::copy(std::span(memories).subspan(row * width, width), std::back_inserter(steps[row]->memory));
 }
 
-const std::array<float, kGapCount>& Session::gaps(size_t count) {
-  Step& step = step_at(count);
-  if (!step.gaps) step.gaps = predictor_->predict_gap(step.state, gathered(count, false).gap_input());
+const std::array<float, kGapCount>& Session::gaps(Hypothesis after) {
+  Step& step = *after.step_;
+  if (!step.gaps) {
+    advance({&after, 1});
+    step.gaps = predictor_->predict_gap(step.state, gathered(after, false).gap_input());
+  }
   return *step.gaps;
 }
 
-Session::Outlook& Session::outlook_at(size_t count, const Spacing& spacing) {
-  Step& step = step_at(count);
-  auto found = step.outlooks.find(spacing.text);
-  if (found == step.outlooks.end()) {
-    const TypeInput input = gathered(count, spacing.layout.starts_line).type_input(spacing.layout);
-    found = step.outlooks.emplace(spacing.text, Outlook{predictor_->predict_type(step.state, input)}).first;
-    ++step_count_;
-  }
-  return found->second;
+Session::Prediction& Session::prediction(Hypothesis after, const Spacing& spacing) {
+  Step& step = *after.step_;
+  if (const auto found = step.predictions.find(spacing.text); found != step.predictions.end()) return found->second;
+  advance({&after, 1});
+  const TypeInput input = gathered(after, spacing.layout.starts_line).type_input(spacing.layout);
+  ++step_count_;
+  return step.predictions.emplace(spacing.text, Prediction{predictor_->predict_type(step.state, input)}).first->second;
 }
 
-const std::array<float, kTokenTypeCount>& Session::types(size_t count, const Spacing& spacing) {
-  return outlook_at(count, spacing).types.probabilities;
+const std::array<float, kTokenTypeCount>& Session::types(Hypothesis after, const Spacing& spacing) {
+  return prediction(after, spacing).types.probabilities;
 }
 
-std::vector<float> Session::score(const Outlook& outlook, TokenType type,
-                                  std::span<const Candidate* const> candidates) {
-  std::vector<CandidateInput> inputs;
-  inputs.reserve(candidates.size());
-  for (const Candidate* candidate : candidates)
-    inputs.push_back(in_window(candidates_.input_of(*candidate), window_start_));
-  return predictor_->rank(outlook.types, type, inputs, memories_);
+Session::Pools& Session::pools() {
+  if (!pools_) pools_ = std::make_unique<Pools>();
+  return *pools_;
 }
 
-const Ranking& Session::ranking(size_t count, const Spacing& spacing, TokenType type) {
-  Outlook& outlook = outlook_at(count, spacing);
-  std::optional<Ranking>& kept = outlook.rankings[index_of(type)];
+std::vector<float> Session::score(Hypothesis after, const Prediction& prediction, TokenType type,
+                                  std::vector<CandidateInput> inputs) {
+  const size_t width = predictor_->memory_width();
+  std::vector<float> memories = memories_;
+  memories.resize((after.step_->token_count - window_start_ + 1) * width);
+  for (const Step* step = after.step_; step->parent != nullptr; step = step->parent)
+    std::ranges::copy(step->memory, &memories[(step->token_count - window_start_) * width]);
+  for (CandidateInput& input : inputs) input.last_token = row_in_window(input.last_token, window_start_);
+  return predictor_->rank(prediction.types, type, inputs, memories);
+}
+
+const Ranking& Session::ranking(Hypothesis after, const Spacing& spacing, TokenType type) {
+  Prediction& predicted = prediction(after, spacing);
+  std::optional<Ranking>& kept = predicted.rankings[index_of(type)];
   if (kept) return *kept;
-  const auto candidates = candidates_.nominate(gathered(count, spacing.layout.starts_line), type);
-  const std::vector<float> logits = score(outlook, type, candidates);
+  const Position& position = gathered(after, spacing.layout.starts_line);
+  const std::vector<const Candidate*> candidates = nominate(position, type, pools().scratch);
+  const std::vector<float> logits = score(after, predicted, type, describe(position, candidates));
   const float largest = std::ranges::max(logits);
   float total = 0;
   for (const float logit : logits) total += std::exp(logit - largest);
   Ranking& ranking = kept.emplace();
   ranking.log_total = largest + std::log(total);
   ranking.none = std::exp(logits.back() - ranking.log_total);
+  std::vector<std::pair<float, size_t>> order;
+  order.reserve(candidates.size());
+  for (size_t i = 0; i < candidates.size(); ++i) order.emplace_back(ranking.log_total - logits[i], i);
+  std::ranges::sort(order);
   ranking.choices.reserve(candidates.size());
-  for (size_t i = 0; i < candidates.size(); ++i) {
-    ranking.choices.push_back(
-        {std::string(candidates[i]->text), candidates[i]->word, std::exp(logits[i] - ranking.log_total)});
-  }
-  std::ranges::stable_sort(ranking.choices, std::greater(), &Choice::probability);
+  for (const auto& [surprise, i] : order)
+    ranking.choices.push_back({std::string(candidates[i]->text), candidates[i]->word, std::exp(-surprise)});
   return ranking;
 }
 
-std::vector<Choice> Session::more_choices(size_t count, const Spacing& spacing, TokenType type,
+std::vector<Choice> Session::more_choices(Hypothesis after, const Spacing& spacing, TokenType type,
                                           std::string_view typed) {
-  constexpr size_t kMostMore = 32;
-  const Ranking& first = ranking(count, spacing, type);
-  const Outlook& outlook = outlook_at(count, spacing);
-  candidates_.nominate(gathered(count, spacing.layout.starts_line), type);
-  const auto candidates = candidates_.nominate_more(typed, kMostMore);
-  const std::vector<float> logits = score(outlook, type, candidates);
+  const Ranking& first = ranking(after, spacing, type);
+  const Position& position = gathered(after, spacing.layout.starts_line);
+  Pools& kept = pools();
+  if (std::exchange(kept.typed_in, &first) != &first) {
+    nominate(position, type, kept.of_typed);
+    kept.logits.clear();
+  }
+  const std::vector<const Candidate*> candidates = nominate_more(position, kept.of_typed, typed, kept.scratch);
+  std::vector<const Candidate*> unscored = candidates;
+  std::erase_if(unscored, [&](const Candidate* candidate) { return kept.logits.contains(candidate->word); });
+  const std::vector<float> logits = score(after, prediction(after, spacing), type, describe(position, unscored));
+  for (size_t i = 0; i < unscored.size(); ++i) kept.logits[unscored[i]->word] = logits[i];
+
   std::vector<Choice> choices;
   float total = 0;
-  for (size_t i = 0; i < candidates.size(); ++i) {
-    choices.push_back(
-        {std::string(candidates[i]->text), candidates[i]->word, std::exp(std::min(logits[i] - first.log_total, 0.0F))});
-    total += choices.back().probability;
+  for (const Candidate* candidate : candidates) {
+    const float share = std::exp(std::min(kept.logits[candidate->word] - first.log_total, 0.0F));
+    total += choices.emplace_back(std::string(candidate->text), candidate->word, share).probability;
   }
   for (Choice& choice : choices) choice.probability *= first.none / (first.none + total);
   return choices;
+}
+
+std::vector<Contribution> Session::explain(Hypothesis after, const Spacing& spacing, TokenType type,
+                                           std::string_view word) {
+  const Prediction& predicted = prediction(after, spacing);
+  const Position& position = gathered(after, spacing.layout.starts_line);
+  Pool& pool = pools().scratch;
+  nominate(position, type, pool);
+  const std::array<const Candidate*, 1> candidate = {pool.entry(word_id(type, word), word)};
+  if (candidate[0] == nullptr) return {};
+  // The candidate as it is, and then without each of its features in turn.
+  const Schema schema = CandidateFeatures::schema();
+  std::vector<CandidateInput> inputs(schema.size() + 1, describe(position, candidate)[0]);
+  for (size_t i = 0, offset = 0; i < schema.size(); offset += schema[i++].width)
+    std::fill_n(reinterpret_cast<Level*>(&inputs[i + 1].features) + offset, schema[i].width, 0);
+  const std::vector<float> logits = score(after, predicted, type, std::move(inputs));
+  std::vector<Contribution> contributions;
+  for (size_t i = 0; i < schema.size(); ++i) {
+    if (logits[i + 1] != logits[0]) contributions.push_back({schema[i], logits[0] - logits[i + 1]});
+  }
+  std::ranges::stable_sort(contributions, std::greater(),
+                           [](const Contribution& each) { return std::abs(each.logit); });
+  return contributions;
 }
 
 }  // namespace foresee

@@ -1,9 +1,7 @@
-// One buffer between keystrokes: its parse, the trunk's states, and the predictions made on the cursor's line, those
-// for text that was only predicted too. What is kept changes the time of an answer and never the answer.
+// One buffer between keystrokes: its parse, the trunk's states, and the predictions made from the cursor's line on,
+// those for text that was only predicted too. What is kept changes the time of an answer and never the answer.
 // For one thread at a time.
 #pragma once
-
-#include <map>
 
 #include "features/examples.hpp"
 #include "model/predictor.hpp"
@@ -23,68 +21,95 @@ struct Ranking {
   float log_total = 0;          // Of the ranker's exponentiated scores, which puts later candidates on the same scale.
 };
 
+// What one feature of a candidate adds to its score.
+struct Contribution {
+  Feature feature;
+  float logit = 0;
+};
+
+struct Step;
+
+// A position: the buffer up to one of its last tokens, and any further tokens that a search has supposed. It is a node
+// of the session's tree, so copying one is free, and it lasts until the next set_text().
+class Hypothesis {
+ public:
+  // The token that it ends with, and its text. The type is End at the start of the buffer.
+  const Token& last_token() const;
+  std::string_view last_text() const;
+
+ private:
+  friend class Session;
+  explicit Hypothesis(Step* step) : step_(step) {}
+  Step* step_;
+};
+
 class Session {
  public:
   Session(std::shared_ptr<const Predictor> predictor, std::shared_ptr<const Index> index, std::string path);
+  ~Session();
 
+  // Takes a newer index of the same project, at the cost of what that changes for this buffer.
+  void move_to(std::shared_ptr<const Index> index);
   // `below` is the lines under the cursor's.
   void set_text(std::string_view prefix, std::string_view below);
-  // For trying out what may follow on the cursor's line.
-  void replace_from(size_t byte_offset, std::string_view tail);
 
-  // Each is about the position after `count` tokens, on the cursor's line. A result lasts until the next set_text().
-  const std::array<float, kGapCount>& gaps(size_t count);
-  const std::array<float, kTokenTypeCount>& types(size_t count, const Spacing& spacing);
-  const Ranking& ranking(size_t count, const Spacing& spacing, TokenType type);
+  // After the prefix's first `count` tokens, which may leave out those of the cursor's line. Call it before any fork().
+  Hypothesis at(size_t count);
+  // After all of them.
+  Hypothesis cursor() const { return Hypothesis(cursor_); }
+  // One token further on; `text` has the blanks before it too. Nothing if it would not be read as one more token.
+  std::optional<Hypothesis> fork(Hypothesis from, std::string_view text);
+  // Has the trunk read their last tokens in one batch. The calls below do that for one if it is still to be done.
+  void advance(std::span<const Hypothesis> hypotheses);
+
+  // Results last as long as the hypothesis.
+  const std::array<float, kGapCount>& gaps(Hypothesis after);
+  const std::array<float, kTokenTypeCount>& types(Hypothesis after, const Spacing& spacing);
+  const Ranking& ranking(Hypothesis after, const Spacing& spacing, TokenType type);
   // Further words that start with `typed`, which take their probability from the ranking's `none`.
-  std::vector<Choice> more_choices(size_t count, const Spacing& spacing, TokenType type, std::string_view typed);
-  // Lasts until the next call.
-  const Position& parsed(size_t count, bool starts_line);
+  std::vector<Choice> more_choices(Hypothesis after, const Spacing& spacing, TokenType type, std::string_view typed);
+  // What speaks for and against a word, the strongest first. Empty if it is no candidate.
+  std::vector<Contribution> explain(Hypothesis after, const Spacing& spacing, TokenType type, std::string_view word);
+  // Lasts until the next call. The buffer then starts with the hypothesis's text.
+  const Position& parsed(Hypothesis after, bool starts_line);
 
   // Frees the working memory, which is worth keeping for the buffer in use alone.
-  void rest() { candidates_ = {}; }
+  void rest();
 
+  std::chrono::steady_clock::time_point used_at() const { return used_at_; }
+  // Its text is the prefix until a fork is asked about.
   const Buffer& buffer() const { return buffer_; }
   const std::shared_ptr<const Predictor>& predictor() const { return predictor_; }
 
  private:
-  // What follows one kind of space.
-  struct Outlook {
-    TypePrediction types;
-    std::array<std::optional<Ranking>, kOpenTypeCount> rankings;
-  };
+  struct Pools;
+  struct Prediction;
+  friend Step;
 
-  // A position on the cursor's line. Its children are named by their token and the space before it.
-  struct Step {
-    TrunkState state;
-    std::vector<float> memory;
-    std::optional<std::array<float, kGapCount>> gaps;
-    std::map<std::string, Outlook, std::less<>> outlooks;
-    std::map<std::string, std::unique_ptr<Step>, std::less<>> children;
-  };
-
-  size_t line_anchor() const;
-  void move_anchor(size_t anchor);
-  TokenInput input_of(size_t token_index);
-  Step& step_at(size_t count);
-  Outlook& outlook_at(size_t count, const Spacing& spacing);
-  const Position& gathered(size_t count, bool starts_line);
-  std::vector<float> score(const Outlook& outlook, TokenType type, std::span<const Candidate* const> candidates);
+  void move_root(size_t anchor);
+  Step& child_in_buffer(Step& parent, std::string_view text);
+  void write_to_buffer(const Step& step, std::string_view more = {});
+  const Position& gathered(Hypothesis after, bool starts_line);
+  Prediction& prediction(Hypothesis after, const Spacing& spacing);
+  Pools& pools();
+  std::vector<float> score(Hypothesis after, const Prediction& prediction, TokenType type,
+                           std::vector<CandidateInput> inputs);
 
   std::shared_ptr<const Predictor> predictor_;
+  std::chrono::steady_clock::time_point used_at_;
   Buffer buffer_;
   std::optional<TextBelow> below_;
   Position position_;
-  std::optional<std::pair<size_t, bool>> position_is_at_;
+  std::pair<const Step*, bool> position_is_at_;
   bool is_gathered_ = false;
-  Candidates candidates_;
+  std::unique_ptr<Pools> pools_;
 
-  // The trunk has read the tokens from `window_start_` up to `anchor_`, where the root stands.
+  // The trunk has read the tokens from `window_start_` up to the root.
   size_t window_start_ = 0;
-  size_t anchor_ = 0;
   std::unique_ptr<Step> root_;
+  Step* cursor_ = nullptr;
   size_t step_count_ = 0;
-  std::vector<float> memories_;  // A row for the window's start and each token after it, up to the last step asked for.
+  std::vector<float> memories_;  // A row for the window's start, and for each token after it up to the root.
 };
 
 }  // namespace foresee

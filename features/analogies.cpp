@@ -5,8 +5,9 @@
 #include <absl/strings/strip.h>
 
 #include <charconv>
+#include <cmath>
 
-#include "features/candidates.hpp"
+#include "features/providers.hpp"
 
 namespace foresee {
 namespace {
@@ -57,33 +58,14 @@ std::string spelled_like(std::string_view model, int64_t value) {
                                                          : absl::StrFormat("0x%0*x", digits, value);
 }
 
-}  // namespace
-
-void Candidates::from_passages() {
-  if (type_ == TokenType::Number) add_string_length();
-  for (int source = 0; source < kPassageSourceCount; ++source) {
-    size_t analogies = 0;
-    for (const Passage& passage : position_->passages(source)) {
-      const bool is_best = &passage < position_->passages(source).data() + Position::kBestPassages;
-      if (is_best && type_ == TokenType::Identifier) add_upcoming(passage, source);
-      if (type_of(passage.follower()) != type_) continue;
-      if (Candidate* const found =
-              entry(passage.follower(), source == kBelow ? position_->below()->text_at(passage.place) : "")) {
-        found->evidence.votes[source] += passage.vote;
-        found->evidence.score[source] = std::max(found->evidence.score[source], level_of(2 * passage.score));
-        found->promise += 2 * passage.vote + 0.02F * passage.score;
-      }
-      if (!is_best) continue;
-      add_renamed(passage, source);
-      add_reworded(passage, source);
-      if (source == kAbove && type_ == TokenType::Number && analogies++ == 0) add_numbers(passage);
-    }
-  }
+// Empty where the position can spell the word.
+std::string_view text_in_passage(const Position& position, int source, uint32_t place) {
+  return source == kBelow ? position.below()->text_at(place) : "";
 }
 
 // If the passage goes on with a name that it used shortly before, this text may go on with the one in that place.
-void Candidates::add_renamed(const Passage& passage, int source) {
-  const Buffer& buffer = position_->buffer();
+void add_renamed(const Position& position, const Passage& passage, int source, Pool& pool) {
+  const Buffer& buffer = position.buffer();
   // What lies farther back than this from a place below the cursor may be the cursor's own line.
   const auto reach = static_cast<ptrdiff_t>(
       std::min<size_t>({source == kBelow ? TokenStream::kMargin : 96U, passage.place, buffer.cursor()}));
@@ -97,25 +79,26 @@ void Candidates::add_renamed(const Passage& passage, int source) {
       if (match >= here || type_of(match[-1]) != type_of(there[-back - 1]) ||
           (match + 1 < here && type_of(match[1]) != type_of(there[-back + 1])))
         continue;
-      Candidate* const found = entry(*match);
+      Candidate* const found = pool.entry(*match);
       if (found == nullptr) continue;
-      Level& level = *match == *there ? found->evidence.same_as_in_passage : found->evidence.renamed[source];
-      level = std::max(level, level_of(passage.score * (drift == 0 ? 2.0F : 1.0F)));
-      found->promise += passage.score;
+      raise(*match == *there ? found->evidence.same_as_in_passage : found->evidence.renamed[source],
+            level_of(passage.score * (drift == 0 ? 2.0F : 1.0F)));
+      found->prior += prior::kAnalogy * passage.score;
       return;
     }
   }
 }
 
 // If this text has `height` where the passage has `width`, then `set_width` there suggests `set_height` here.
-void Candidates::add_reworded(const Passage& passage, int source) {
+void add_reworded(const Position& position, const Passage& passage, int source, Pool& pool) {
   constexpr int kMostPairs = 4;
-  const Buffer& buffer = position_->buffer();
+  const Buffer& buffer = position.buffer();
   const auto spell = [&](uint32_t place) {
-    return source == kBelow ? position_->below()->text_at(place) : spelling_of(passage.stream->words()[place]);
+    const std::string_view known = text_in_passage(position, source, place);
+    return known.empty() ? position.spelling_of(passage.stream->words()[place]) : known;
   };
   const std::string_view word = spell(passage.place);
-  if (word.empty() || !is_suggestible(type_, word)) return;
+  if (word.empty() || !is_suggestible(pool.type(), word)) return;
   const size_t reach = std::min<size_t>({TokenStream::kMargin, passage.place, buffer.cursor()});
   int pairs = 0;
   for (uint32_t back = 1; back <= reach && pairs < kMostPairs; ++back) {
@@ -126,41 +109,38 @@ void Candidates::add_reworded(const Passage& passage, int source) {
     ++pairs;
     const auto [from, to] = difference(spell(passage.place - back), here.text(buffer.text()));
     if (to.find_first_of("\"'\\") != std::string_view::npos) continue;
-    if (Candidate* const found = coin(reword(word, from, to))) {
-      found->evidence.reworded[source] =
-          std::max(found->evidence.reworded[source], level_of(0.5F + 1.5F * passage.score));
-      found->promise += 0.3F + passage.score;
+    if (Candidate* const found = pool.coin(reword(word, from, to))) {
+      raise(found->evidence.reworded[source], level_of(0.5F + 1.5F * passage.score));
+      found->prior += prior::kRewordedAtAll + prior::kAnalogy * passage.score;
       return;
     }
   }
 }
 
 // The passage may have a few statements that this text does without.
-void Candidates::add_upcoming(const Passage& passage, int source) {
+void add_upcoming(const Position& position, const Passage& passage, int source, Pool& pool) {
   constexpr uint32_t kReach = 64;
   const WordId* const words = passage.stream->words();
   const auto end = static_cast<uint32_t>(std::min<size_t>(passage.place + kReach, passage.end));
-  const uint8_t before = position_->buffer().stream().types()[static_cast<ptrdiff_t>(position_->buffer().cursor()) - 1];
   for (uint32_t place = passage.place + 1; place < end; ++place) {
-    if (!plays_same_part(static_cast<TokenType>(passage.stream->types()[place - 1]), static_cast<TokenType>(before)))
-      continue;
-    Candidate* const found = entry(words[place], source == kBelow ? position_->below()->text_at(place) : "");
+    if (!plays_same_part(static_cast<TokenType>(passage.stream->types()[place - 1]), position.last_type())) continue;
+    Candidate* const found = pool.entry(words[place], text_in_passage(position, source, place));
     if (found == nullptr) continue;
     const float weight = passage.score * 32 / static_cast<float>(32 + place - passage.place);
-    found->evidence.soon[source] = std::max(found->evidence.soon[source], level_of(3 * weight));
-    found->promise += 0.3F * weight;
+    raise(found->evidence.soon_in_passage[source], level_of(3 * weight));
+    found->prior += prior::kSoonInPassage * weight;
   }
 }
 
 // The number after the passage's, and the next in the series that it forms with the one before it.
-void Candidates::add_numbers(const Passage& passage) {
-  const Buffer& buffer = position_->buffer();
-  const std::string_view text = spelling_of(passage.follower());
+void add_numbers(const Position& position, const Passage& passage, Pool& pool) {
+  const Buffer& buffer = position.buffer();
+  const std::string_view text = position.spelling_of(passage.follower());
   const std::optional<int64_t> value = value_of(text);
   if (!value) return;
-  if (Candidate* const found = coin(spelled_like(text, *value + 1))) {
+  if (Candidate* const found = pool.coin(spelled_like(text, *value + 1))) {
     found->evidence.incremented = level_of(2 * passage.score);
-    found->promise += passage.score;
+    found->prior += prior::kAnalogy * passage.score;
   }
   const size_t period = buffer.cursor() - passage.place;
   const int32_t earlier = buffer.earlier_place(kOneToken, static_cast<int32_t>(passage.place));
@@ -170,31 +150,54 @@ void Candidates::add_numbers(const Passage& passage) {
       value_of(buffer.tokens()[is_periodic ? passage.place - period : earlier].text(buffer.text()));
   if (!before || before == value) return;
   const bool doubles = *value == *before * 2 && *value > 2;
-  if (Candidate* const found = coin(spelled_like(text, doubles ? *value * 2 : *value * 2 - *before))) {
+  if (Candidate* const found = pool.coin(spelled_like(text, doubles ? *value * 2 : *value * 2 - *before))) {
     found->evidence.continues_series = level_of(passage.score * (is_periodic ? 2.0F : 1.0F));
-    found->promise += passage.score;
+    found->prior += prior::kAnalogy * passage.score;
+  }
+}
+
+void add_follower(const Position& position, const Passage& passage, int source, Pool& pool) {
+  Candidate* const found = pool.entry(passage.follower(), text_in_passage(position, source, passage.place));
+  if (found == nullptr) return;
+  if (passage.vote > 0) pool.tally(*found, passage.vote);
+  raise(found->evidence.passage_score[source], level_of(2 * passage.score));
+  found->prior += prior::kPassageVote * passage.vote + prior::kPassageScore * passage.score;
+}
+
+}  // namespace
+
+void from_passages(const Position& position, Pool& pool) {
+  for (int source = 0; source < kPassageSourceCount; ++source) {
+    const std::span<const Passage> passages = position.passages(source);
+    bool wants_numbers = source == kAbove && pool.type() == TokenType::Number;
+    for (size_t rank = 0; rank < passages.size(); ++rank) {
+      const Passage& passage = passages[rank];
+      const bool is_best = rank < Position::kBestPassages;
+      if (is_best && pool.type() == TokenType::Identifier) add_upcoming(position, passage, source, pool);
+      if (type_of(passage.follower()) != pool.type()) continue;
+      add_follower(position, passage, source, pool);
+      if (!is_best) continue;
+      add_renamed(position, passage, source, pool);
+      add_reworded(position, passage, source, pool);
+      if (std::exchange(wants_numbers, false)) add_numbers(position, passage, pool);
+    }
+    pool.settle([&](Candidate& candidate, float votes) {
+      candidate.evidence.passage_votes[source] = level_of(2 * std::sqrt(votes));
+    });
   }
 }
 
 // As in `memcmp(line, "quit", 4)`.
-void Candidates::add_string_length() {
-  const std::span<const Token> tokens = position_->buffer().tokens();
-  if (tokens.size() < 2 || tokens.back().type != TokenType::Comma ||
+void from_string_length(const Position& position, Pool& pool) {
+  const std::span<const Token> tokens = position.buffer().tokens();
+  if (pool.type() != TokenType::Number || tokens.size() < 2 || tokens.back().type != TokenType::Comma ||
       tokens[tokens.size() - 2].type != TokenType::String)
     return;
-  const std::string_view text = tokens[tokens.size() - 2].text(position_->buffer().text());
-  if (Candidate* const found = coin(std::to_string(std::ssize(text) - 2 - std::ranges::count(text, '\\')))) {
+  const std::string_view text = tokens[tokens.size() - 2].text(position.buffer().text());
+  if (Candidate* const found = pool.coin(std::to_string(std::ssize(text) - 2 - std::ranges::count(text, '\\')))) {
     found->evidence.is_string_length = kOn;
-    found->promise += 1;
+    found->prior += prior::kStringLength;
   }
-}
-
-// A word that may exist nowhere yet. Null unless it is one token of the type wanted.
-Candidate* Candidates::coin(std::string text) {
-  if (text.empty()) return nullptr;
-  const std::vector<Token> tokens = lex(type_ == TokenType::HeaderName ? "#include" + text : text);
-  if (tokens.empty() || tokens.back().type != type_ || tokens.back().length != text.size()) return nullptr;
-  return entry(tokens.back().word, coined_.emplace_back(std::move(text)));
 }
 
 }  // namespace foresee

@@ -56,6 +56,10 @@ size_t common_prefix_length(std::string_view first, std::string_view second) {
 Buffer::Buffer(std::shared_ptr<const Index> index, std::string path)
     : view_(std::move(index), std::move(path)), parser_(&view_), trails_(1) {}
 
+void Buffer::move_to(std::shared_ptr<const Index> index) {
+  if (!view_.move_to(std::move(index))) parser_.forget_from(0);
+}
+
 size_t Buffer::set_text(std::string_view text) {
   const size_t same = common_prefix_length(text_, text);
   return replace_from(same, text.substr(same));
@@ -101,6 +105,7 @@ void Buffer::push_token() {
     Uses& uses = uses_[token.word];
     links.same_word = std::exchange(uses.last, position);
     ++uses.count;
+    uses.initial = text_[token.byte_offset];
   }
   stream_.push(token.word, token.layout.gap);
   trails_.push_back(next_trail({stream_.words(), cursor()}, trails_, token.layout.gap));

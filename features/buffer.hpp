@@ -38,9 +38,13 @@ class Buffer {
   struct Uses {
     int32_t last = -1;
     uint32_t count = 0;
+    char initial = 0;
   };
 
   Buffer(std::shared_ptr<const Index> index, std::string path);
+
+  // Keeps all that the newer index leaves true: the tokens, their counts, and mostly the parse.
+  void move_to(std::shared_ptr<const Index> index);
 
   // Each gives the index of the first token that changed.
   size_t set_text(std::string_view text);

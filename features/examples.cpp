@@ -2,14 +2,17 @@
 
 #include <cmath>
 
+#include "features/candidates.hpp"
+#include "features/describers.hpp"
+
 namespace foresee {
 
 Spacing spacing_before(const Buffer& buffer, size_t index) {
   const std::span<const Token> tokens = buffer.all_tokens();
   const size_t start = index > 0 ? tokens[index - 1].end_offset() : 0;
   const std::string_view rest = std::string_view(buffer.text()).substr(start);
-  if (index == tokens.size()) return {buffer.text_end().layout, rest};
-  return {tokens[index].layout, rest.substr(0, tokens[index].byte_offset - start)};
+  if (index == tokens.size()) return {buffer.text_end().layout, std::string(rest)};
+  return {tokens[index].layout, std::string(rest.substr(0, tokens[index].byte_offset - start))};
 }
 
 Example ExampleMaker::make(Buffer& buffer, TextBelow* below, size_t first_token, std::mt19937_64& random) {
@@ -44,7 +47,7 @@ Example ExampleMaker::make(Buffer& buffer, TextBelow* below, size_t first_token,
 void ExampleMaker::add_candidates(Example& example, const Buffer& buffer, size_t first_token, std::mt19937_64& random) {
   constexpr size_t kAlwaysKept = 22;
   const Token& token = buffer.all_tokens()[buffer.cursor()];
-  const auto nominated = candidates_.nominate(position_, token.type);
+  const auto nominated = nominate(position_, token.type, pool_);
   if (nominated.empty()) return;
   std::vector<const Candidate*> kept(nominated.begin(), nominated.end());
   size_t certain = kept.size();
@@ -57,9 +60,10 @@ void ExampleMaker::add_candidates(Example& example, const Buffer& buffer, size_t
   }
   RankedPosition ranked{static_cast<int32_t>(buffer.cursor() - first_token), -1,
                         static_cast<uint32_t>(example.candidates.size()), static_cast<uint32_t>(kept.size())};
+  const std::vector<CandidateInput> inputs = describe(position_, kept);
   for (size_t i = 0; i < kept.size(); ++i) {
     if (kept[i]->word == token.word) ranked.truth = static_cast<int32_t>(i);
-    example.candidates.push_back(in_window(candidates_.input_of(*kept[i]), first_token));
+    example.candidates.emplace_back(inputs[i]).last_token = row_in_window(inputs[i].last_token, first_token);
     example.log_weights.push_back(i < certain ? 0
                                               : std::log(static_cast<float>(nominated.size() - certain) /
                                                          static_cast<float>(kept.size() - certain)));

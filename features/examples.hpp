@@ -3,12 +3,12 @@
 
 #include <random>
 
-#include "features/candidates.hpp"
+#include "features/pool.hpp"
 
 namespace foresee {
 
 constexpr int kWindowTokens = 192;
-// The ranker trains on the most promising candidates and a weighted sample of the rest.
+// The ranker trains on the candidates with the highest priors and a weighted sample of the rest.
 constexpr int kTrainedCandidates = 32;
 
 struct RankedPosition {
@@ -30,10 +30,9 @@ struct Example {
   std::vector<float> log_weights;  // Of how many candidates each stands for.
 };
 
-// Makes `last_token` the window's position just after that token, or 0 if it is outside the window.
-inline CandidateInput in_window(CandidateInput input, size_t first_token) {
-  input.last_token = std::max(0, input.last_token + 1 - static_cast<int32_t>(first_token));
-  return input;
+// The window's position just after a token, or 0 if that is outside the window.
+inline int32_t row_in_window(int32_t token_index, size_t first_token) {
+  return std::max(0, token_index + 1 - static_cast<int32_t>(first_token));
 }
 
 // The space before token `index`, or after the last token.
@@ -41,7 +40,7 @@ Spacing spacing_before(const Buffer& buffer, size_t index);
 
 class ExampleMaker {
  public:
-  ExampleMaker(const CommonWords& common, bool parsed) : position_(common, parsed) {}
+  explicit ExampleMaker(const CommonWords& common) : position_(common) {}
 
   // `below`, if given, holds the same text as the buffer.
   Example make(Buffer& buffer, TextBelow* below, size_t first_token, std::mt19937_64& random);
@@ -50,7 +49,7 @@ class ExampleMaker {
   void add_candidates(Example& example, const Buffer& buffer, size_t first_token, std::mt19937_64& random);
 
   Position position_;
-  Candidates candidates_;
+  Pool pool_;
 };
 
 }  // namespace foresee

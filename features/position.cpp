@@ -47,8 +47,7 @@ class Likeness {
 void Position::parse(Buffer& buffer, const TextBelow* below, bool starts_line) {
   buffer_ = &buffer;
   below_ = below;
-  blank_context_.scope.file = &no_symbols_;
-  context_ = parsed_ ? &buffer.analyse(starts_line, below) : &blank_context_;
+  context_ = &buffer.analyse(starts_line, below);
   context_->scope.list_members(context_->record, members_);
 }
 
@@ -153,11 +152,20 @@ void Position::rank_passages(int source) {
   for (Passage& passage : passages) {
     const Hint hint{static_cast<TokenType>(passage.stream->types()[passage.place]),
                     passage.stream->gaps()[passage.place], passage.vote};
-    if (passage.vote > 0.01F) hints_[kVoteHints + source].push_back(hint);
+    if (passage.vote > 0.01F) hints_[kVoteHints[source]].push_back(hint);
     if (&passage == passages.data())
-      hints_[kBestPassageHints + source].push_back({hint.type, hint.gap, 4 * passage.score});
+      hints_[kBestPassageHints[source]].push_back({hint.type, hint.gap, 4 * passage.score});
     passage.vote /= std::max(total, 1.0F);
   }
+}
+
+std::string_view Position::spelling_of(WordId word) const {
+  if (word < kFirstOpenWord) return {};
+  if (const Buffer::Uses uses = buffer_->uses_of(word); uses.count > 0)
+    return buffer_->tokens()[uses.last].text(buffer_->text());
+  if (const auto [count, text] = buffer_->view().count_of(word); count > 0) return text;
+  const Lexicon::Entry* const found = common_.lexicon().find(word);
+  return found != nullptr ? common_.lexicon().text_of(*found) : "";
 }
 
 SymbolRef Position::symbol_of(WordId word) const {

@@ -22,13 +22,12 @@ struct Passage {
 // What lies between the last token and the next.
 struct Spacing {
   Layout layout;
-  std::string_view text;  // Blanks and comments.
+  std::string text;  // Blanks and comments.
 };
 
 class Position {
  public:
-  // With `parsed` false the network is told nothing that the parser found, which measures what that is worth.
-  explicit Position(const CommonWords& common, bool parsed = true) : common_(common), parsed_(parsed) {}
+  explicit Position(const CommonWords& common) : common_(common) {}
 
   // Parses up to the buffer's cursor, which is all that token_input() needs.
   void parse(Buffer& buffer, const TextBelow* below, bool starts_line);
@@ -39,6 +38,8 @@ class Position {
   GapInput gap_input() const;
   TypeInput type_input(const Layout& layout) const;
 
+  // Empty for a word that cannot be offered.
+  std::string_view spelling_of(WordId word) const;
   // What a name would stand for here.
   SymbolRef symbol_of(WordId word) const;
   void describe(const SymbolRef& symbol, SymbolFeatures& features) const;
@@ -48,6 +49,8 @@ class Position {
   const CommonWords& common() const { return common_; }
   const CursorContext& context() const { return *context_; }
   const Trail& trail() const { return buffer_->trail_at(buffer_->cursor()); }
+  WordId last_word() const { return buffer_->stream().words()[std::ssize(buffer_->stream()) - 1]; }
+  TokenType last_type() const { return type_of(last_word()); }
   const ContextKeys& keys() const { return keys_; }
   const Members& members() const { return members_; }
   // Whether nothing but a member may be named here.
@@ -57,6 +60,7 @@ class Position {
   std::span<const uint32_t> buffer_places(int context) const { return buffer_places_[context]; }
   // The best few come first.
   std::span<const Passage> passages(int source) const { return passages_[source]; }
+  WordId best_follower_above() const { return passages_[kAbove].empty() ? kNoWord : passages_[kAbove][0].follower(); }
 
   static constexpr size_t kBestPassages = 3;
   // The weight of the buffer's `rank`th latest place with a context.
@@ -78,12 +82,9 @@ class Position {
   LayoutFeatures layout_features(const Layout& layout) const;
 
   const CommonWords& common_;
-  const bool parsed_;
   Buffer* buffer_ = nullptr;
   const TextBelow* below_ = nullptr;
   const CursorContext* context_ = nullptr;
-  CursorContext blank_context_;
-  SymbolTable no_symbols_;
   Members members_;
   ContextKeys keys_{};
   std::array<std::vector<uint32_t>, kContextCount> buffer_places_;

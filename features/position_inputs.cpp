@@ -92,11 +92,11 @@ GapInput Position::gap_input() const {
     input.place.arity = {};
     input.place.operand_points = 0;
   }
-  // So does which lines are below.
+  // Which lines count as below the cursor depends on that too, so they are hidden here.
   input.place.next_line_indent = {};
   input.place.passage_score[kBelow] = 0;
   for (int table = 0; table < kNextLineHint; ++table) {
-    if (table == kVoteHints + int{kBelow} || table == kBestPassageHints + int{kBelow}) continue;
+    if (table == kVotesBelow || table == kBestBelow) continue;
     std::array<float, kGapCount> weights{};
     for (const Hint& hint : hints_[table]) weights[static_cast<int>(hint.gap)] += hint.weight;
     const float scale = 1 / (0.5F + weights[0] + weights[1] + weights[2] + weights[3]);

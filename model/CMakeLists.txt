@@ -1,3 +1,4 @@
+find_package(hwy REQUIRED)
 find_package(Torch REQUIRED)
 if(TARGET caffe2::mkl)
   # These would end up as junk in the program's rpath.
@@ -5,4 +6,4 @@ if(TARGET caffe2::mkl)
 endif()
 
 add_room(model foresee_features)
-target_link_libraries(foresee_model PRIVATE torch nlohmann_json::nlohmann_json spdlog::spdlog)
+target_link_libraries(foresee_model PRIVATE torch absl::str_format hwy::hwy nlohmann_json::nlohmann_json spdlog::spdlog)

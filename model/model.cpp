@@ -7,9 +7,9 @@
 
 #include <cmath>
 #include <cstring>
-#include <random>
+#include <set>
 
-#include "features/inputs.hpp"
+#include "model/first_format.hpp"
 
 namespace foresee {
 namespace {
@@ -20,7 +20,7 @@ constexpr std::array<std::pair<std::string_view, int Shape::*>, 7> kDimensions =
                                                                                    {"input", &Shape::input},
                                                                                    {"trunk", &Shape::trunk},
                                                                                    {"layers", &Shape::layers},
-                                                                                   {"head", &Shape::head},
+                                                                                   {"head", &Shape::type_head},
                                                                                    {"ranker", &Shape::ranker},
                                                                                    {"memory", &Shape::memory}}};
 
@@ -68,58 +68,65 @@ std::string checksum_of(const TensorFile& file) {
   return absl::StrCat(absl::Hex(sum));
 }
 
-}  // namespace
-
-std::vector<WeightSpec> weights_of(const Shape& shape) {
-  using enum WeightSpec::Kind;
-  constexpr int kGapWidth = 48;
-  std::vector<WeightSpec> specs = {{"words", kWordRows, shape.word, Embedding}};
-  const auto linear = [&](const std::string& name, size_t from, size_t to, WeightSpec::Kind kind = Hidden) {
-    specs.push_back({name + ".weight", static_cast<int64_t>(to), static_cast<int64_t>(from), kind});
-    specs.push_back({name + ".bias", static_cast<int64_t>(to), 0, Bias});
-  };
-  const size_t trunk = shape.trunk;
-  const size_t head = shape.head;
-  linear("token", shape.word + sizeof(TokenFeatures), shape.input);
-  for (int layer = 0; layer < shape.layers; ++layer) {
-    linear(absl::StrCat("trunk", layer, ".input"), layer == 0 ? shape.input : trunk, 4 * trunk);
-    linear(absl::StrCat("trunk", layer, ".state"), trunk, 4 * trunk);
-  }
-  linear("memory", trunk, shape.memory);
-  linear("gap.hidden", trunk + sizeof(GapInput), kGapWidth);
-  linear("gap.output", kGapWidth, kGapCount, Output);
-  linear("type.first", trunk + size_t{kTopicCount} * shape.word + sizeof(TypeFeatures), head);
-  linear("type.gates", head, size_t{kHintChannels} * kHintTableCount + 1);
-  linear("type.second", head + size_t{kHintChannels - 1} * kTokenTypeCount, head);
-  linear("type.output", head, kTokenTypeCount, Output);
-  linear("rank.query", head, shape.ranker + shape.word + shape.memory + shape.ranker / 2 + kOpenTypeCount);
-  linear("rank.first", sizeof(CandidateFeatures) + shape.word + shape.memory, shape.ranker);
-  linear("rank.second", shape.ranker, shape.ranker / 2);
-  linear("rank.output", shape.ranker / 2, 1, Output);
-  return specs;
+// One part of a weight, as a weight of its own.
+WeightSpec spec_of_part(const WeightSpec& whole, const std::string& name, size_t width) {
+  const auto extent = static_cast<int64_t>(width);
+  return {whole.name + ":" + name, whole.parts_are_rows ? extent : whole.rows,
+          whole.parts_are_rows ? whole.columns : extent, whole.kind};
 }
+
+void store(const WeightSpec& spec, std::vector<float> values, bool full_precision, TensorFile& file) {
+  if (spec.parts.empty()) file.tensors[spec.name] = pack_floats(values, spec, full_precision);
+  for (const Slice& slice : slices_of(spec)) {
+    std::vector<float> own;
+    for (size_t run = 0; run < slice.count; ++run) std::ranges::copy(slice.run(values, run), std::back_inserter(own));
+    const WeightSpec part = spec_of_part(spec, slice.part->name, slice.part->width);
+    file.tensors[part.name] = pack_floats(own, part, full_precision);
+  }
+}
+
+std::vector<float> assemble(const TensorFile& file, const WeightSpec& spec) {
+  std::vector<float> values(spec.size());
+  for (const Slice& slice : slices_of(spec)) {
+    const auto found = file.tensors.find(spec_of_part(spec, slice.part->name, 0).name);
+    if (found == file.tensors.end() || found->second.shape.empty()) continue;
+    const std::vector<uint64_t>& extents = found->second.shape;
+    const size_t width = std::min<size_t>(slice.part->width, spec.parts_are_rows ? extents.front() : extents.back());
+    const std::vector<float> own = unpack_floats(file, found->first, spec_of_part(spec, slice.part->name, width));
+    const size_t length = own.size() / slice.count;
+    for (size_t run = 0; run < slice.count; ++run)
+      std::ranges::copy(std::span(own).subspan(run * length, length), slice.run(values, run).begin());
+  }
+  return values;
+}
+
+std::vector<float> read_weight(const TensorFile& file, const WeightSpec& spec, const Shape& shape,
+                               bool is_first_format) {
+  if (spec.parts.empty()) return unpack_floats(file, spec.name, spec);
+  if (!is_first_format) return assemble(file, spec);
+  const WeightSpec old = in_first_format(spec, shape);
+  TensorFile parts;
+  store(old, unpack_floats(file, old.name, old), true, parts);
+  return assemble(parts, spec);
+}
+
+// Dropping a feature's weights would change the answers with no word said.
+void refuse_unknown_features(const TensorFile& file, std::span<const WeightSpec> specs) {
+  std::set<std::string> known;
+  for (const WeightSpec& spec : specs) {
+    for (const Feature& part : spec.parts) known.insert(spec_of_part(spec, part.name, 0).name);
+  }
+  for (const auto& [name, tensor] : file.tensors) {
+    if (name.find(':') != std::string::npos && !known.contains(name))
+      throw ModelFormatError("it is from a later release, with the feature " + absl::CEscape(name.substr(0, 80)));
+  }
+}
+
+}  // namespace
 
 Model random_model(const Shape& shape, uint64_t seed) {
   Model model{shape};
-  std::mt19937_64 random(seed);
-  for (const WeightSpec& spec : weights_of(shape)) {
-    std::vector<float>& values = model.weights.emplace_back(spec.size());
-    if (spec.kind == WeightSpec::Kind::Bias) {
-      // The LSTM starts out remembering, and the hints and the queries start out switched on.
-      if (spec.name.ends_with(".state.bias")) std::fill_n(values.begin() + shape.trunk, shape.trunk, 1.0F);
-      if (spec.name == "type.gates.bias") std::ranges::fill(values, 0.1F);
-      if (spec.name == "rank.query.bias")
-        std::fill_n(values.begin() + shape.ranker, shape.word + shape.memory + shape.ranker / 2, 0.5F);
-      continue;
-    }
-    const float deviation =
-        spec.kind == WeightSpec::Kind::Embedding ? 0.05F : 1 / std::sqrt(static_cast<float>(spec.columns));
-    std::normal_distribution<float> normal(
-        0, spec.kind == WeightSpec::Kind::Output || spec.name == "type.gates.weight" ? deviation / 4 : deviation);
-    for (float& value : values) value = normal(random);
-    if (spec.kind == WeightSpec::Kind::Embedding)
-      std::fill(values.begin() + kFirstProjectRow * spec.columns, values.end(), 0.0F);
-  }
+  for (const WeightSpec& spec : weights_of(shape)) model.weights.push_back(initial_values(spec, shape, seed));
   return model;
 }
 
@@ -149,8 +156,7 @@ TensorFile pack_model(const Model& model, bool full_precision) {
   TensorFile file{{{"foresee_format", std::to_string(kModelFormat)}, {"parsed", model.shape.parsed ? "1" : "0"}}};
   for (const auto& [name, member] : kDimensions) file.metadata[std::string(name)] = std::to_string(model.shape.*member);
   const std::vector<WeightSpec> specs = weights_of(model.shape);
-  for (size_t i = 0; i < specs.size(); ++i)
-    file.tensors[specs[i].name] = pack_floats(model.weights[i], specs[i], full_precision);
+  for (size_t i = 0; i < specs.size(); ++i) store(specs[i], model.weights[i], full_precision, file);
   file.tensors["common.spellings"] = {"U8", {model.common->spellings().size()}, model.common->spellings()};
   for (int context = 0; context < kCommonContexts; ++context) {
     const std::vector<KeyedFollower>& counts = model.common->counts()[context];
@@ -164,9 +170,10 @@ TensorFile pack_model(const Model& model, bool full_precision) {
 Model unpack_model(const TensorFile& file) {
   const std::string format = metadata_named(file, "foresee_format");
   if (format.empty()) throw ModelFormatError("it is not a foresee model");
-  if (format != std::to_string(kModelFormat)) {
+  const bool is_first_format = format == "1";
+  if (!is_first_format && format != std::to_string(kModelFormat)) {
     throw ModelFormatError(absl::StrCat("it has format ", absl::CEscape(format.substr(0, 20)),
-                                        ", and this foresee reads format ", kModelFormat));
+                                        ", and this foresee reads formats 1 to ", kModelFormat));
   }
   if (metadata_named(file, "checksum") != checksum_of(file))
     throw ModelFormatError("it is damaged: its checksum does not match");
@@ -179,7 +186,10 @@ Model unpack_model(const TensorFile& file) {
       throw ModelFormatError(absl::StrCat("its dimension '", name, "' is missing or out of range"));
     }
   }
-  for (const WeightSpec& spec : weights_of(model.shape)) model.weights.push_back(unpack_floats(file, spec.name, spec));
+  const std::vector<WeightSpec> specs = weights_of(model.shape);
+  refuse_unknown_features(file, specs);
+  for (const WeightSpec& spec : specs) model.weights.push_back(read_weight(file, spec, model.shape, is_first_format));
+  if (is_first_format && !model.shape.parsed) hide_parser_as_first_format_did(model);
   CommonWords::Counts counts;
   for (int context = 0; context < kCommonContexts; ++context) {
     counts[context] = elements_of<KeyedFollower>(tensor_named(file, absl::StrCat("common.followers", context)));

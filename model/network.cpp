@@ -1,34 +1,49 @@
 #include "model/network.hpp"
 
+#include <ATen/EmptyTensor.h>
 #include <ATen/Parallel.h>
 #include <ATen/TensorOperators.h>
-#include <ATen/ops/addmm.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/from_blob.h>
 #include <ATen/ops/linear.h>
 #include <ATen/ops/lstm.h>
-#include <ATen/ops/mul.h>
 #include <ATen/ops/zeros.h>
 
-#include "features/inputs.hpp"
+#include "model/kernels.hpp"
 
 namespace foresee {
 
-Tensor Network::Linear::operator()(const Tensor& input) const { return at::linear(input, weight, bias); }
+Tensor Network::Linear::operator()(const Tensor& input) const {
+  if (!quantized) return at::linear(input, weight, bias);
+  at::DimVector sizes(input.sizes());
+  sizes.back() = static_cast<int64_t>(quantized->outputs);
+  Tensor output = at::detail::empty_cpu(sizes, at::kFloat);
+  quantized->apply(input.contiguous().const_data_ptr<float>(), input.numel() / quantized->inputs,
+                   output.data_ptr<float>());
+  return output;
+}
 
-Network::Network(const Shape& shape, std::span<const Tensor> weights) : shape_(shape), words_(weights[0]) {
+Network::Network(const Shape& shape, std::span<const Tensor> weights)
+    : shape_(shape), words_(weights[0]), layers_(shape.layers) {
   size_t next = 1;
-  const auto take = [&] {
+  for (Linear* linear : linears()) {
+    *linear = {weights[next], weights[next + 1]};
     next += 2;
-    return Linear{weights[next - 2], weights[next - 1]};
-  };
-  token_ = take();
-  for (int layer = 0; layer < shape.layers; ++layer) layers_.push_back({take(), take()});
-  for (Linear* linear : {&memory_, &gap_hidden_, &gap_output_, &type_first_, &type_gates_, &type_second_, &type_output_,
-                         &rank_query_, &rank_first_, &rank_second_, &rank_output_}) {
-    *linear = take();
   }
+}
+
+std::vector<Network::Linear*> Network::linears() {
+  std::vector<Linear*> all = {&token_};
+  for (Layer& layer : layers_) all.insert(all.end(), {&layer.input, &layer.state});
+  all.insert(all.end(), {&memory_, &gap_hidden_, &gap_output_, &type_first_, &type_gates_, &type_second_, &type_output_,
+                         &rank_query_, &rank_first_, &rank_second_, &rank_output_});
+  return all;
+}
+
+void Network::quantize() {
+  for (Linear* linear : linears())
+    *linear = {.quantized = std::make_shared<QuantizedLinear>(values_of(linear->weight), values_of(linear->bias))};
 }
 
 Tensor Network::embed(const Tensor& parts) const {
@@ -49,25 +64,25 @@ Tensor Network::run_trunk(const Tensor& inputs) const {
 }
 
 // The same LSTM a step at a time, since at::lstm costs several times as much for a few tokens.
-Tensor Network::resume_trunk(const Tensor& inputs, const Tensor& state) const {
+Tensor Network::resume_trunk(const Tensor& inputs, std::span<std::vector<float>* const> states) const {
   const int64_t width = shape_.trunk;
+  const int64_t batch = std::ssize(states);
+  const Tensor outputs = at::empty({batch, width});
+  float* const output = outputs.data_ptr<float>();
   Tensor below = inputs;
-  for (int number = 0; number < shape_.layers; ++number) {
-    const Layer& layer = layers_[number];
-    const Tensor all_gates = layer.input(below).add_(layer.state.bias);  // [time, 4 * trunk]
-    const Tensor recurrent = layer.state.weight.t();
-    Tensor output = state[number].narrow(0, 0, 1);
-    Tensor cell = state[number].narrow(0, 1, 1);
-    Tensor gates = at::empty({1, 4 * width});
-    const std::vector<Tensor> gate = gates.chunk(4, 1);  // Input, forget, new, output.
+  for (int64_t number = 0; number < shape_.layers; ++number) {
+    const Tensor from_input = layers_[number].input(below);  // [time * batch, 4 * trunk]
     below = at::empty({inputs.size(0), width});
-    for (int64_t time = 0; time < inputs.size(0); ++time) {
-      at::addmm_out(gates, all_gates.narrow(0, time, 1), output, recurrent);
-      const Tensor fresh = gate[2].tanh();
-      gates.sigmoid_();
-      cell.mul_(gate[1]).addcmul_(gate[0], fresh);
-      at::mul_out(output, gate[3], cell.tanh());
-      below.narrow(0, time, 1).copy_(output);
+    const auto state_of = [&](int64_t row) { return states[row]->data() + 2 * number * width; };  // Output, then cell.
+    for (int64_t first = 0; first < inputs.size(0); first += batch) {
+      for (int64_t row = 0; row < batch; ++row) std::copy_n(state_of(row), width, output + row * width);
+      const Tensor from_state = layers_[number].state(outputs);
+      for (int64_t row = 0; row < batch; ++row) {
+        step_lstm_cell(from_input.const_data_ptr<float>() + (first + row) * 4 * width,
+                       from_state.const_data_ptr<float>() + row * 4 * width, width, state_of(row) + width,
+                       state_of(row));
+        std::copy_n(state_of(row), width, below.data_ptr<float>() + (first + row) * width);
+      }
     }
   }
   return below;
@@ -82,6 +97,7 @@ Tensor Network::gap_logits(const Tensor& states, const Tensor& features) const {
 Network::TypeResult Network::predict_type(const Tensor& states, const Tensor& topics, const Tensor& features,
                                           const Tensor& hint_types, const Tensor& hint_shares) const {
   constexpr int64_t kGates = int64_t{kHintChannels} * kHintTableCount;
+  static_assert(offsetof(TypeFeatures, legal) == 0);
   const int64_t count = states.size(0);
   const Tensor first = type_first_(at::cat({states, topics, features}, 1)).relu_();
   const std::vector<Tensor> gates = type_gates_(first).split_with_sizes({kGates, 1}, 1);
@@ -112,6 +128,10 @@ std::vector<Tensor> view_weights(Model& model) {
                                        : at::from_blob(values, {spec.rows}));
   }
   return tensors;
+}
+
+std::span<const float> values_of(const Tensor& tensor) {
+  return {tensor.const_data_ptr<float>(), static_cast<size_t>(tensor.numel())};
 }
 
 void compute_on_this_thread_alone() {

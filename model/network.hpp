@@ -11,11 +11,15 @@
 namespace foresee {
 
 using at::Tensor;
+struct QuantizedLinear;
 
 class Network {
  public:
   // `weights` are in the order of weights_of(). All but the embedding have the type to compute in.
   Network(const Shape& shape, std::span<const Tensor> weights);
+
+  // For serving alone: from here on the products use weights of one byte, and the network lets go of the others.
+  void quantize();
 
   // parts: [n, kWordParts] -> [n, word]
   Tensor embed(const Tensor& parts) const;
@@ -23,8 +27,9 @@ class Network {
   Tensor read_tokens(const Tensor& words, const Tensor& features) const;
   // inputs: [time, batch, input] -> [time, batch, trunk], from a blank state
   Tensor run_trunk(const Tensor& inputs) const;
-  // inputs: [time, input] -> [time, trunk]. `state` is [layers, 2, trunk], and is brought up to date.
-  Tensor resume_trunk(const Tensor& inputs, const Tensor& state) const;
+  // inputs: [time * batch, input] -> [time * batch, trunk]. Each state is [layers, 2, trunk], and is brought up to
+  // date.
+  Tensor resume_trunk(const Tensor& inputs, std::span<std::vector<float>* const> states) const;
   // [..., trunk] -> [..., memory]
   Tensor remember(const Tensor& states) const;
 
@@ -50,11 +55,15 @@ class Network {
  private:
   struct Linear {
     Tensor weight, bias;
+    std::shared_ptr<const QuantizedLinear> quantized;
     Tensor operator()(const Tensor& input) const;
   };
   struct Layer {
     Linear input, state;
   };
+
+  // In the order of weights_of().
+  std::vector<Linear*> linears();
 
   Shape shape_;
   Tensor words_;
@@ -66,6 +75,9 @@ class Network {
 
 // Tensors over the model's own memory.
 std::vector<Tensor> view_weights(Model& model);
+
+// Of a contiguous tensor on the processor.
+std::span<const float> values_of(const Tensor& tensor);
 
 // Gives the calling thread one worker. A step is too small to share out, and idle workers spin.
 void compute_on_this_thread_alone();

@@ -46,39 +46,52 @@ Tensor row_over(std::span<const float> values) {
   return at::from_blob(const_cast<float*>(values.data()), {1, static_cast<int64_t>(values.size())});
 }
 
-std::span<const float> values_of(const Tensor& tensor) {
-  return {tensor.const_data_ptr<float>(), static_cast<size_t>(tensor.numel())};
-}
-
 Tensor top_output(const TrunkState& state, const Shape& shape) {
   return row_over(std::span(state).last(size_t{2} * shape.trunk).first(shape.trunk));
 }
 
-}  // namespace
+class NetworkPredictor : public Predictor {
+ public:
+  NetworkPredictor(Model model, Precision precision);
 
-Predictor::Predictor(Model model) : model_(std::move(model)) {
+  const CommonWords& common() const override { return *model_.common; }
+  size_t memory_width() const override { return shape().memory; }
+  std::vector<float> advance(std::span<const TokenInput> tokens, std::span<TrunkState* const> states) const override;
+  std::array<float, kGapCount> predict_gap(const TrunkState& state, const GapInput& input) const override;
+  TypePrediction predict_type(const TrunkState& state, const TypeInput& input) const override;
+  std::vector<float> rank(const TypePrediction& position, TokenType type, std::span<const CandidateInput> candidates,
+                          std::span<const float> memories) const override;
+
+ private:
+  const Shape& shape() const { return model_.shape; }
+
+  Model model_;
+  std::optional<Network> network_;
+};
+
+NetworkPredictor::NetworkPredictor(Model model, Precision precision) : model_(std::move(model)) {
   const Inference inference;
   std::vector<Tensor> weights = view_weights(model_);
   // The embedding is half of the model, and only a few rows are read at a time. Its file has it in half precision too.
   weights[0] = weights[0].to(at::kHalf);
-  model_.weights[0] = std::vector<float>();
-  network_ = std::make_unique<Network>(model_.shape, weights);
+  network_.emplace(model_.shape, weights);
+  if (precision == Precision::Float) return;
+  network_->quantize();
+  model_.weights.clear();
 }
 
-Predictor::~Predictor() = default;
-
-void Predictor::advance(std::span<const TokenInput> tokens, TrunkState& state, std::vector<float>& memories) const {
-  if (tokens.empty()) return;
+std::vector<float> NetworkPredictor::advance(std::span<const TokenInput> tokens,
+                                             std::span<TrunkState* const> states) const {
+  if (tokens.empty()) return {};
   const Inference inference;
-  state.resize(size_t{2} * shape().layers * shape().trunk);
+  for (TrunkState* state : states) state->resize(size_t{2} * shape().layers * shape().trunk);
   const Tensor inputs = network_->read_tokens(network_->embed(indices_of(tokens, &TokenInput::word)),
                                               levels_of(tokens, &TokenInput::features));
-  const Tensor rows = network_->remember(
-      network_->resume_trunk(inputs, at::from_blob(state.data(), {shape().layers, 2, shape().trunk})));
-  std::ranges::copy(values_of(rows), std::back_inserter(memories));
+  const Tensor memories = network_->remember(network_->resume_trunk(inputs, states));
+  return {values_of(memories).begin(), values_of(memories).end()};
 }
 
-std::array<float, kGapCount> Predictor::predict_gap(const TrunkState& state, const GapInput& input) const {
+std::array<float, kGapCount> NetworkPredictor::predict_gap(const TrunkState& state, const GapInput& input) const {
   const Inference inference;
   const Tensor shares =
       network_->gap_logits(top_output(state, shape()), levels_of(std::span(&input, 1), std::identity())).softmax(1);
@@ -87,7 +100,7 @@ std::array<float, kGapCount> Predictor::predict_gap(const TrunkState& state, con
   return probabilities;
 }
 
-TypePrediction Predictor::predict_type(const TrunkState& state, const TypeInput& input) const {
+TypePrediction NetworkPredictor::predict_type(const TrunkState& state, const TypeInput& input) const {
   const Inference inference;
   const std::span one(&input, 1);
   const Tensor topics = network_->embed(indices_of(std::span<const WordParts>(input.topics), std::identity()));
@@ -101,8 +114,9 @@ TypePrediction Predictor::predict_type(const TrunkState& state, const TypeInput&
   return prediction;
 }
 
-std::vector<float> Predictor::rank(const TypePrediction& position, TokenType type,
-                                   std::span<const CandidateInput> candidates, std::span<const float> memories) const {
+std::vector<float> NetworkPredictor::rank(const TypePrediction& position, TokenType type,
+                                          std::span<const CandidateInput> candidates,
+                                          std::span<const float> memories) const {
   if (candidates.empty()) return {0};
   const Inference inference;
   const Tensor remembered = at::empty({1, static_cast<int64_t>(candidates.size()), shape().memory});
@@ -118,6 +132,12 @@ std::vector<float> Predictor::rank(const TypePrediction& position, TokenType typ
   std::vector<float> logits(values_of(result.scores).begin(), values_of(result.scores).end());
   logits.push_back(values_of(result.none)[index_of(type)]);
   return logits;
+}
+
+}  // namespace
+
+std::shared_ptr<const Predictor> predictor_of(Model model, Precision precision) {
+  return std::make_shared<NetworkPredictor>(std::move(model), precision);
 }
 
 }  // namespace foresee

@@ -1,12 +1,9 @@
-// The network as the engine calls it, a step at a time. It holds no state, so any thread may call it.
+// What the engine asks of a model, a step at a time. A predictor holds no state, so any thread may call it.
 #pragma once
 
-#include "features/inputs.hpp"
 #include "model/model.hpp"
 
 namespace foresee {
-
-class Network;
 
 // The trunk after some tokens. Empty before the first.
 using TrunkState = std::vector<float>;
@@ -18,24 +15,26 @@ struct TypePrediction {
 
 class Predictor {
  public:
-  explicit Predictor(Model model);
-  ~Predictor();
+  virtual ~Predictor() = default;
 
-  const Shape& shape() const { return model_.shape; }
-  const CommonWords& common() const { return *model_.common; }
+  virtual const CommonWords& common() const = 0;
+  virtual size_t memory_width() const = 0;
 
-  // Reads the tokens, and appends a row of `shape().memory` numbers for each to `memories`.
-  void advance(std::span<const TokenInput> tokens, TrunkState& state, std::vector<float>& memories) const;
-  std::array<float, kGapCount> predict_gap(const TrunkState& state, const GapInput& input) const;
-  TypePrediction predict_type(const TrunkState& state, const TypeInput& input) const;
+  // Brings several states on in one batch, each by the same number of tokens. `tokens` go by time, then by state, and
+  // the result has a row of memory_width() numbers for each. No row depends on what else is in the batch.
+  virtual std::vector<float> advance(std::span<const TokenInput> tokens, std::span<TrunkState* const> states) const = 0;
+  virtual std::array<float, kGapCount> predict_gap(const TrunkState& state, const GapInput& input) const = 0;
+  virtual TypePrediction predict_type(const TrunkState& state, const TypeInput& input) const = 0;
 
   // Gives a logit for each candidate, then one for "none of these". A candidate's `last_token` is a row of `memories`.
-  std::vector<float> rank(const TypePrediction& position, TokenType type, std::span<const CandidateInput> candidates,
-                          std::span<const float> memories) const;
-
- private:
-  Model model_;
-  std::unique_ptr<Network> network_;
+  virtual std::vector<float> rank(const TypePrediction& position, TokenType type,
+                                  std::span<const CandidateInput> candidates,
+                                  std::span<const float> memories) const = 0;
 };
+
+// Serving rounds the weights to a byte, which moves a probability by about 0.002.
+enum class Precision : uint8_t { Byte, Float };
+
+std::shared_ptr<const Predictor> predictor_of(Model model, Precision precision = Precision::Byte);
 
 }  // namespace foresee

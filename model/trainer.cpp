@@ -8,6 +8,7 @@
 #include <ATen/core/grad_mode.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
 #include <spdlog/spdlog.h>
 #include <torch/csrc/autograd/autograd.h>
 
@@ -27,6 +28,9 @@ using Clock = std::chrono::steady_clock;
 constexpr size_t kExamplesOfThread = 11;
 constexpr size_t kExamplesOfGpu = 96;
 
+// Of the best weights so far, in a checkpoint.
+constexpr const char* kBestPrefix = "optimizer.best.";
+
 // cuDNN remarks at every step that it has copied the LSTM's weights, which costs next to nothing.
 class WarningsToDebugLog : public c10::WarningHandler {
  public:
@@ -38,7 +42,7 @@ class WarningsToDebugLog : public c10::WarningHandler {
 
 class Run {
  public:
-  Run(Model start, const Syllabus& syllabus, std::span<const HeldOutFile> held_out, const TrainingOptions& options);
+  Run(Model start, const Dataset& dataset, std::span<const HeldOutFile> held_out, const TrainingOptions& options);
   Model finish();
 
  private:
@@ -54,13 +58,15 @@ class Run {
   void resume();
   std::string signature() const;
 
-  const Syllabus& syllabus_;
+  const Dataset& dataset_;
   const TrainingOptions& options_;
   const at::TensorOptions compute_;
   const int learners_;
   Model best_;
   double best_loss_ = 0;
+  const std::string start_checksum_;
   std::vector<Tensor> weights_;
+  std::vector<Tensor> masks_;  // For the gradients, if some features are hidden.
   std::optional<Optimizer> optimizer_;
   std::vector<Batch> held_out_;
   std::optional<Feed> feed_;
@@ -83,12 +89,22 @@ at::TensorOptions compute_options() {
   return at::TensorOptions(at::kCUDA).dtype(at::kFloat);
 }
 
-Run::Run(Model start, const Syllabus& syllabus, std::span<const HeldOutFile> held_out, const TrainingOptions& options)
-    : syllabus_(syllabus),
+std::vector<Tensor> masks_of_parser(const Shape& shape, at::Device device) {
+  Model masks{shape};
+  for (const WeightSpec& spec : weights_of(shape))
+    hide_features(spec, masks.weights.emplace_back(spec.size(), 1.0F), is_from_parser);
+  std::vector<Tensor> tensors = view_weights(masks);
+  for (Tensor& tensor : tensors) tensor = tensor.to(device).clone();
+  return tensors;
+}
+
+Run::Run(Model start, const Dataset& dataset, std::span<const HeldOutFile> held_out, const TrainingOptions& options)
+    : dataset_(dataset),
       options_(options),
       compute_(compute_options()),
       learners_(at::hasCUDA() ? 1 : options.threads),
       best_(std::move(start)),
+      start_checksum_(pack_model(best_, true).metadata.at("checksum")),
       barrier_(learners_),
       gradients_(learners_),
       errors_(learners_) {
@@ -96,9 +112,9 @@ Run::Run(Model start, const Syllabus& syllabus, std::span<const HeldOutFile> hel
   compute_on_this_thread_alone();
   for (const Tensor& weight : view_weights(best_))
     weights_.push_back(weight.to(compute_.device()).clone().requires_grad_());
+  if (!best_.shape.parsed) masks_ = masks_of_parser(best_.shape, compute_.device());
   optimizer_.emplace(weights_of(best_.shape), weights_, compute_.dtype().toScalarType());
-  const std::vector<Example> examples =
-      examples_of(held_out, syllabus, *best_.common, best_.shape.parsed, kHeldOutExamples);
+  const std::vector<Example> examples = examples_of(held_out, dataset, *best_.common, kHeldOutExamples);
   for (size_t start = 0; start < examples.size(); start += kExamplesOfThread) {
     held_out_.emplace_back(std::span(examples).subspan(start, std::min(kExamplesOfThread, examples.size() - start)))
         .transform([&](const Tensor& tensor) { return tensor.to(compute_.device()); });
@@ -133,8 +149,7 @@ Model Run::finish() {
 
 std::function<Batch()> Run::batch_maker(int thread) const {
   const uint64_t seed = (options_.seed * 1000 + thread) * 1'000'003 + progress_.steps;
-  const auto sampler =
-      std::make_shared<Sampler>(syllabus_, *best_.common, SamplerOptions{seed, best_.shape.parsed, options_.fine_tune});
+  const auto sampler = std::make_shared<Sampler>(dataset_, *best_.common, SamplerOptions{seed, options_.fine_tune});
   // The sampler's common words must outlive the model, which is given away at the end.
   return [sampler, common = best_.common, count = at::hasCUDA() ? kExamplesOfGpu : kExamplesOfThread] {
     std::vector<Example> examples(count);
@@ -189,6 +204,7 @@ std::vector<Tensor> Run::gradients_of(const Batch& batch) {
   std::vector<Tensor> gradients = torch::autograd::grad({loss / tokens_in_step(options_.threads)}, weights_);
   // A model for all projects meets each one's own words unlearnt, so it must train that way.
   if (!options_.fine_tune && !best_.common->spellings().empty()) gradients[0].slice(0, kFirstProjectRow).zero_();
+  for (size_t i = 0; i < masks_.size(); ++i) gradients[i] = gradients[i] * masks_[i];
   return gradients;
 }
 
@@ -197,7 +213,7 @@ double Run::learning_rate() const {
   constexpr double kWarmUpSteps = 30;
   constexpr double kFall = 0.7;
   // At the rate that suits a million tokens, a fifth of that is learnt by heart within one pass.
-  const double tuning = std::clamp(1e-9 * static_cast<double>(syllabus_.token_count()), 2e-4, 1e-3);
+  const double tuning = std::clamp(1e-9 * static_cast<double>(dataset_.token_count()), 2e-4, 1e-3);
   const double peak = options_.fine_tune ? tuning : feed_ ? 2.5e-3 : 3.5e-3;
   return peak * std::min(1.0, static_cast<double>(progress_.steps + 1) / kWarmUpSteps) *
          std::min(1.0, (1 - progress_.done) / kFall);
@@ -250,15 +266,19 @@ Model Run::snapshot() const {
 }
 
 std::string Run::signature() const {
-  return absl::StrCat(syllabus_.file_count(), " files, ", syllabus_.token_count(), " tokens, seed ", options_.seed,
-                      ", ", options_.steps, " steps, ", options_.seconds, " s, ",
-                      options_.fine_tune ? "fine-tuning" : "from scratch");
+  return absl::StrCat(dataset_.file_count(), " files, ", dataset_.token_count(), " tokens, seed ", options_.seed, ", ",
+                      options_.steps, " steps, ", options_.seconds, " s, ",
+                      options_.fine_tune ? "fine-tuning" : "general", " from ", start_checksum_);
 }
 
 void Run::save_checkpoint() const {
   if (options_.checkpoint.empty()) return;
   TensorFile file = pack_model(snapshot(), true);
   optimizer_->store(file);
+  const std::vector<WeightSpec> specs = weights_of(best_.shape);
+  for (size_t i = 0; i < specs.size(); ++i)
+    file.tensors[kBestPrefix + specs[i].name] = pack_floats(best_.weights[i], specs[i], true);
+  file.metadata["best_loss"] = absl::StrFormat("%.17g", best_loss_);
   file.metadata["run"] = signature();
   file.metadata["steps"] = std::to_string(progress_.steps);
   file.metadata["seconds"] = std::to_string(progress_.seconds);
@@ -272,15 +292,22 @@ void Run::resume() try {
   TensorFile file = read_safetensors(options_.checkpoint);
   Model saved = unpack_model(file);
   TrainingProgress progress;
+  double best_loss = 0;
   if (file.metadata["run"] != signature() || saved.shape != best_.shape ||
       !absl::SimpleAtoi(file.metadata["steps"], &progress.steps) ||
       !absl::SimpleAtod(file.metadata["seconds"], &progress.seconds) ||
       !absl::SimpleAtod(file.metadata["tokens"], &progress.tokens) ||
+      !absl::SimpleAtod(file.metadata["best_loss"], &best_loss) ||
       !absl::SimpleAtod(file.metadata["done"], &progress.done)) {
-    throw ModelFormatError("it is from a run with other files or options");
+    throw ModelFormatError("it is from a run with other files, options or starting model");
   }
+  std::vector<std::vector<float>> best;
+  for (const WeightSpec& spec : weights_of(best_.shape))
+    best.push_back(unpack_floats(file, kBestPrefix + spec.name, spec));
   const at::NoGradGuard no_gradients;
   optimizer_->restore(file);
+  best_.weights = std::move(best);
+  best_loss_ = best_loss;
   const std::vector<Tensor> weights = view_weights(saved);
   for (size_t i = 0; i < weights.size(); ++i) weights_[i].copy_(weights[i]);
   progress_ = progress;
@@ -297,11 +324,11 @@ int64_t tokens_in_step(int threads) {
   return static_cast<int64_t>(kWindowTokens * (at::hasCUDA() ? kExamplesOfGpu : threads * kExamplesOfThread));
 }
 
-Model train(Model start, const Syllabus& syllabus, std::span<const HeldOutFile> held_out,
+Model train(Model start, const Dataset& dataset, std::span<const HeldOutFile> held_out,
             const TrainingOptions& options) {
   retain_free_memory();
   const WarningsToDebugLog quiet;
-  return Run(std::move(start), syllabus, held_out, options).finish();
+  return Run(std::move(start), dataset, held_out, options).finish();
 }
 
 }  // namespace foresee

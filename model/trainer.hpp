@@ -4,7 +4,7 @@
 #include <atomic>
 #include <functional>
 
-#include "features/lessons.hpp"
+#include "features/sampler.hpp"
 #include "model/model.hpp"
 
 namespace foresee {
@@ -34,7 +34,7 @@ struct TrainingOptions {
   uint64_t seed = 0;
   bool fine_tune = false;
   size_t device_memory_bytes = 0;  // For the examples that a GPU keeps to learn from again.
-  // Written now and then, and read at the start if it is from a run with the same files and options.
+  // Written now and then, and read at the start if it is from a run with the same model, files and options.
   std::filesystem::path checkpoint;
   const std::atomic<bool>* stop = nullptr;
   std::function<void(const TrainingProgress&)> on_progress;
@@ -43,7 +43,6 @@ struct TrainingOptions {
 int64_t tokens_in_step(int threads);
 
 // Gives the model that did best on `held_out`, which may be the one that it started from.
-Model train(Model start, const Syllabus& syllabus, std::span<const HeldOutFile> held_out,
-            const TrainingOptions& options);
+Model train(Model start, const Dataset& dataset, std::span<const HeldOutFile> held_out, const TrainingOptions& options);
 
 }  // namespace foresee

@@ -13,21 +13,51 @@ std::string_view stem_of(std::string_view path) {
 }  // namespace
 
 ProjectView::ProjectView(std::shared_ptr<const Index> index, std::string path)
+    : ProjectView(std::move(index), std::move(path), nullptr) {}
+
+ProjectView::ProjectView(std::shared_ptr<const Index> index, std::string path, ProjectView* earlier)
     : index_(std::move(index)), path_(std::move(path)) {
   size_t rank = 0;
   for (const size_t number : index_->shards_by_nearness(path_)) {
     const Shard& shard = *index_->shards[number];
     if (shard.exports) shards_.push_back(&shard);
-    if (rank++ < Index::kNearShards && shard.statistics) {
-      near_.push_back(
-          {shard.statistics.get(), shard.statistics->leave_out(shard.position_of(path_), shard.holds(path_))});
-    }
+    if (rank++ < Index::kNearShards && shard.statistics)
+      near_.push_back({shard.statistics.get(), leave_out(shard, earlier)});
   }
   for (NearShard& near : near_) {
     for (const Shard* shard : shards_) {
       if (shard->statistics) near.statistics->leave_out_secrets_of(*shard->statistics, near.left_out);
     }
   }
+}
+
+// Counting the saved copy takes milliseconds, so its tables are taken from the earlier view if it has not changed.
+LeftOut ProjectView::leave_out(const Shard& shard, ProjectView* earlier) const {
+  const size_t file = shard.position_of(path_);
+  const bool was_counted = shard.holds(path_) && earlier != nullptr && !earlier->near_.empty() &&
+                           earlier->near_[0].statistics == earlier->shards_[0]->statistics.get() &&
+                           std::ranges::count(earlier->shards_[0]->files, shard.files[file]) > 0;
+  if (!was_counted) return shard.statistics->leave_out(file, shard.holds(path_));
+  LeftOut left_out = std::move(earlier->near_[0].left_out);
+  left_out.begin = shard.statistics->leave_out(file, false).begin;
+  left_out.end = shard.statistics->leave_out(file + 1, false).begin;
+  return left_out;
+}
+
+bool ProjectView::move_to(std::shared_ptr<const Index> index) {
+  ProjectView newer(std::move(index), path_, this);
+  for (uint32_t ordinal = 0; ordinal < included_.size(); ++ordinal) newer.include(ordinal, included_[ordinal].name);
+  const auto essence = [](const Imported& each) {
+    return std::tuple(each.header->declarations.get(), each.ordinal, each.origin);
+  };
+  const auto place = [](const SymbolRef& symbol) { return std::pair(symbol.table, symbol.index); };
+  const bool is_same = !forgot_lookups_ && &index_->catalog->cache() == &newer.index_->catalog->cache() &&
+                       std::ranges::equal(headers_, newer.headers_, {}, essence, essence) &&
+                       std::ranges::all_of(found_elsewhere_, [&](const auto& found) {
+                         return std::ranges::equal(found.second, newer.find_elsewhere(found.first), {}, place, place);
+                       });
+  *this = std::move(newer);
+  return is_same;
 }
 
 void ProjectView::include(uint32_t ordinal, std::string_view header) {
@@ -126,7 +156,10 @@ size_t ProjectView::left_out_of(const Shard& shard) const {
 
 Binding ProjectView::find_elsewhere(WordId name) const {
   constexpr size_t kMostRemembered = 8192;
-  if (found_elsewhere_.size() > kMostRemembered) found_elsewhere_.clear();
+  if (found_elsewhere_.size() > kMostRemembered) {
+    found_elsewhere_.clear();
+    forgot_lookups_ = true;
+  }
   const auto [entry, is_new] = found_elsewhere_.try_emplace(name);
   Binding& binding = entry->second;
   for (size_t i = 0; is_new && i < shards_.size() && !binding[kOrdinary] && !binding[kMacros] && !binding[kTags]; ++i) {

@@ -17,6 +17,9 @@ class ProjectView : public Surroundings {
  public:
   ProjectView(std::shared_ptr<const Index> index, std::string path);
 
+  // Takes a newer index of the same project. Says whether every name that was looked up still means what it did.
+  bool move_to(std::shared_ptr<const Index> index);
+
   void include(uint32_t ordinal, std::string_view header) override;
   Binding find_included(WordId name, uint32_t include_count) const override;
   Binding find_elsewhere(WordId name) const override;
@@ -59,6 +62,8 @@ class ProjectView : public Surroundings {
     size_t first_change;
   };
 
+  ProjectView(std::shared_ptr<const Index> index, std::string path, ProjectView* earlier);
+  LeftOut leave_out(const Shard& shard, ProjectView* earlier) const;
   const Header* included_by(const Header& header, size_t number) const;
   void import(const Header& header, uint32_t ordinal, Origin origin);
   void forget_includes_from(uint32_t ordinal);
@@ -76,6 +81,7 @@ class ProjectView : public Surroundings {
   absl::flat_hash_map<WordId, std::array<Import, kNamespaceCount>> imports_;
   std::vector<Change> changes_;
   mutable absl::flat_hash_map<WordId, Binding> found_elsewhere_;
+  mutable bool forgot_lookups_ = false;
 };
 
 }  // namespace foresee

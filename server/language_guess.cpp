@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "lexer/lexer.hpp"
-#include "server/text_window.hpp"
+#include "lexer/text_window.hpp"
 
 namespace foresee {
 namespace {

@@ -7,7 +7,6 @@
 #include <ctime>
 
 #include "lexer/lexer.hpp"
-#include "server/ghost.hpp"
 #include "server/json_reader.hpp"
 #include "server/json_writer.hpp"
 #include "server/language_guess.hpp"

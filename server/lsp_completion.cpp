@@ -6,9 +6,8 @@
 #include <algorithm>
 
 #include "lexer/lexer.hpp"
-#include "server/ghost.hpp"
+#include "lexer/text_window.hpp"
 #include "server/json_writer.hpp"
-#include "server/text_window.hpp"
 
 namespace foresee {
 namespace {

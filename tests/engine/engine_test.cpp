@@ -1,12 +1,7 @@
-// The engine with the shipped model.
-#include "engine/engine.hpp"
-
-#include <gmock/gmock.h>
-
 #include <future>
 
 #include "engine/completion.hpp"
-#include "tests/support/scratch.hpp"
+#include "tests/engine/completing.hpp"
 
 namespace foresee {
 namespace {
@@ -17,50 +12,14 @@ using testing::IsEmpty;
 using testing::Not;
 using testing::StartsWith;
 
-constexpr const char* kShippedModel = FORESEE_SOURCE_DIR "/weights/model.safetensors";
-
-std::vector<std::string> texts_of(const Completion& completion) {
-  std::vector<std::string> texts;
-  texts.reserve(completion.suggestions.size());
-  for (const Suggestion& suggestion : completion.suggestions) texts.push_back(suggestion.text);
-  return texts;
-}
-
-// The same, but for near ties that rounding may have turned round.
 void expect_same(const Completion& got, const Completion& wanted) {
-  ASSERT_EQ(got.suggestions.size(), wanted.suggestions.size());
+  ASSERT_EQ(texts_of(got), texts_of(wanted));
   ASSERT_EQ(got.types.size(), wanted.types.size());
   for (size_t i = 0; i < got.suggestions.size(); ++i)
-    EXPECT_NEAR(got.suggestions[i].probability, wanted.suggestions[i].probability, 1e-4);
-  for (size_t i = 0; i < got.types.size(); ++i)
-    EXPECT_NEAR(got.types[i].probability, wanted.types[i].probability, 1e-4);
+    EXPECT_EQ(got.suggestions[i].probability, wanted.suggestions[i].probability);
+  for (size_t i = 0; i < got.types.size(); ++i) EXPECT_EQ(got.types[i].probability, wanted.types[i].probability);
+  EXPECT_EQ(got.ghost.value_or(Ghost{}).text, wanted.ghost.value_or(Ghost{}).text);
   EXPECT_EQ(got.line.value_or(LinePrediction{}).text, wanted.line.value_or(LinePrediction{}).text);
-}
-
-class Completing : public testing::Test {
- protected:
-  // $0 marks the cursor; without one it is at the end.
-  Completion at(const std::string& snippet, const std::string& file = "") {
-    const size_t cursor = std::min(snippet.find("$0"), snippet.size());
-    return engine_.complete({std::string_view(snippet).substr(0, cursor),
-                             std::string_view(snippet).substr(std::min(cursor + 2, snippet.size())),
-                             file.empty() ? "" : folder_.path(file), 30, true, true});
-  }
-  std::string first_at(const std::string& snippet) { return texts_of(at(snippet)).at(0); }
-  std::string line_at(const std::string& snippet) { return at(snippet).line.value_or(LinePrediction{"<none>"}).text; }
-
-  void serve(const std::string& name) {
-    engine_.add_project(folder_.path(name));
-    ASSERT_TRUE(eventually([&] { return !engine_.status().indexing; }));
-  }
-
-  ScratchFolder folder_;
-  Engine engine_{{kShippedModel}};
-};
-
-TEST_F(Completing, HelpsABeginnerWithALoneFile) {
-  EXPECT_EQ(first_at("#include <stdio.h>\nint main(void) { pri"), "printf");
-  EXPECT_THAT(line_at("int sum(int *a, int n) {\n    int total = 0;\n    for (int i = 0; i < n; "), StartsWith("i++)"));
 }
 
 TEST_F(Completing, GivesRoleDetailAndWhatIsReplaced) {
@@ -71,28 +30,23 @@ TEST_F(Completing, GivesRoleDetailAndWhatIsReplaced) {
 }
 
 TEST_F(Completing, FinishesKeywordsOperatorsAndDirectives) {
+  believe("#include <a.h>\n{ return p->a; }");
   EXPECT_EQ(first_at("int f(void) {\n    retu"), "return");
   EXPECT_EQ(first_at("struct s { int a; };\nint f(struct s *p) { return p-"), "->");
-  EXPECT_EQ(first_at("#incl"), "#include");
-  EXPECT_EQ(first_at("#  incl"), "#  include");
+  EXPECT_EQ(first_at("}\n#include <a.h>\n#includ"), "#include");
+  EXPECT_EQ(first_at("#  includ"), "#  include");
 }
 
 TEST_F(Completing, UsesTheHeadersOfAnIncludeFolder) {
   folder_.write("sdk/chip.h", "struct port { int mode; };\nint chip_reset(void);\n");
-  Engine engine({kShippedModel, true, {{folder_.path("sdk")}}});
-  EXPECT_EQ(texts_of(engine.complete({"#include <chip.h>\nvoid f(void) { struct port p; p."})).at(0), "mode");
-  EXPECT_EQ(texts_of(engine.complete({"#include <chip.h>\nvoid f(void) { chip_r"})).at(0), "chip_reset");
-  EXPECT_EQ(texts_of(engine.complete({"#include <chip"})).at(0), "<chip.h>");
+  believe("#include <chip.h>\np.mode", 0.98F, {{folder_.path("sdk")}});
+  EXPECT_EQ(first_at("#include <chip.h>\nvoid f(void) { struct port p; p."), "mode");
+  EXPECT_EQ(first_at("#include <chip.h>\nvoid f(void) { chip_r"), "chip_reset");
+  EXPECT_EQ(first_at("#include <chip"), "<chip.h>");
 }
 
 TEST_F(Completing, KnowsWhatIsDeclaredBelow) {
   EXPECT_EQ(first_at("void f(void) {\n    zork_$0\n}\n\nstatic void zork_later(int n)\n{\n}\n"), "zork_later");
-}
-
-TEST_F(Completing, PutsUnusedCasesFirst) {
-  EXPECT_EQ(first_at("enum mode { IDLE, BUSY, DONE };\nint f(enum mode m) {\n    switch (m) {\n    case IDLE:\n        "
-                     "return 1;\n    case DONE:\n        return 2;\n    case "),
-            "BUSY");
 }
 
 TEST_F(Completing, IsSilentInCommentsAndLiterals) {
@@ -103,6 +57,7 @@ TEST_F(Completing, IsSilentInCommentsAndLiterals) {
 }
 
 TEST_F(Completing, LeavesTheSuffixAlone) {
+  believe("paint(6, colour);\n}");
   const std::string calls =
       "void f(int colour) {\n    paint(0, colour);\n    paint(2, colour);\n    paint(4, colour);\n    paint(6, ";
   EXPECT_EQ(line_at(calls), "colour);");
@@ -112,10 +67,12 @@ TEST_F(Completing, LeavesTheSuffixAlone) {
 }
 
 TEST_F(Completing, ClosesTheBracketsOfALineThatItGivesUp) {
-  EXPECT_THAT(line_at("#include <stdio.h>\nint main(void) { pri"), testing::MatchesRegex(R"(ntf\((".*")?\);?)"));
+  believe("print(a[1 + 1 + 1 + 1 + 1 + 1 + 1 + 1]);", 0.8F);
+  EXPECT_THAT(line_at("int a[1];\nvoid print(int n) { pri"), testing::MatchesRegex(R"(nt\(a\[1[ +1]*\]\))"));
 }
 
 TEST_F(Completing, KeepsItsPromisesAtEveryCut) {
+  use_model(kReleasedModel);
   const std::string text = sample_source(1, 2) + "#define A(x) (x << 1.5)\n";
   for (size_t cut = 0; cut <= text.size(); ++cut) {
     const std::string prefix = text.substr(0, cut);
@@ -138,10 +95,11 @@ TEST_F(Completing, KeepsItsPromisesAtEveryCut) {
 }
 
 TEST_F(Completing, CachesNeverChangeAnAnswer) {
+  use_model(kReleasedModel);
   folder_.write("app/other.c", sample_source(7, 6));
   folder_.write("app/late.h", "struct unit8 { int from_header; };\nint from_late(void);\n");
   serve("app");
-  const auto predictor = std::make_shared<const Predictor>(load_model(kShippedModel));
+  const auto predictor = predictor_of(load_model(kReleasedModel));
   const std::shared_ptr<const Index> index = index_near(open_codebase(folder_.path("app"), {}), "");
   const std::string path = folder_.path("app/main.c");
   std::mt19937 random(1);
@@ -163,15 +121,73 @@ TEST_F(Completing, CachesNeverChangeAnAnswer) {
                                     true};
     SCOPED_TRACE(request.prefix);
     Session fresh(predictor, index, path);
-    expect_same(engine_.complete(request), complete_in(fresh, request));
+    expect_same(engine_->complete(request), complete_in(fresh, request));
     ASSERT_FALSE(HasFailure());
   }
 }
 
+TEST_F(Completing, AnswersAfterASaveAsIfItHadStartedOver) {
+  const std::string prefix =
+      "#include \"a.h\"\n" + sample_source(1, 3) + "int f(void) {\n    thing * one;\n    return one->";
+  folder_.write("app/main.c", prefix + "first;\n}\n");
+  const std::string path = folder_.path("app/main.c");
+  const auto predictor = predictor_of(load_model(kReleasedModel));
+  const auto cache = std::make_shared<DeclarationCache>("");
+  const auto index = [&] {
+    Index built{std::make_shared<const Catalog>(open_codebase(folder_.path("app"), {}), cache)};
+    built.shards.push_back(
+        std::make_shared<const Shard>(build_shard(*built.catalog, built.catalog->codebase().files, true, 1)));
+    return std::make_shared<const Index>(built);
+  };
+  Session kept(predictor, index(), path);
+  for (const auto& [file, text] : {std::pair<std::string, std::string>("b.c", sample_source(2, 3)),
+                                   {"z.h", "typedef struct { int far; } thing;"},
+                                   {"a.h", "int thing;"},
+                                   {"a.h", "typedef struct { int near; } thing;"},
+                                   {"main.c", "int shorter;"}}) {
+    complete_in(kept, {prefix});
+    folder_.write("app/" + file, text);
+    kept.move_to(index());
+    Session fresh(predictor, kept.buffer().view().index(), path);
+    expect_same(complete_in(kept, {.prefix = prefix, .line = true}),
+                complete_in(fresh, {.prefix = prefix, .line = true}));
+  }
+  EXPECT_THAT(texts_of(complete_in(kept, {prefix})), Contains("near"));
+}
+
+TEST_F(Completing, ExtendsHypothesesTogetherAsItDoesAlone) {
+  const auto predictor = predictor_of(load_model(kReleasedModel));
+  const auto types_after = [&](bool together) {
+    Session session(predictor, index_of_no_project({}), "");
+    complete_in(session, {"int f(int a, int b) {\n    return a"});
+    const Hypothesis start = session.cursor();
+    const std::array forks = {*session.fork(start, " +"), *session.fork(start, ";"), *session.fork(start, " ==")};
+    EXPECT_FALSE(session.fork(start, "b"));
+    if (together) session.advance(forks);
+    std::vector<std::array<float, kTokenTypeCount>> types;
+    types.reserve(forks.size());
+    for (const Hypothesis fork : forks) types.push_back(session.types(fork, {{.gap = Gap::Space}, " "}));
+    return types;
+  };
+  EXPECT_EQ(types_after(true), types_after(false));
+  EXPECT_NE(types_after(true)[0], types_after(true)[1]);
+}
+
+TEST_F(Completing, ExplainsARankByTheFeaturesThatMadeIt) {
+  Session session(std::make_shared<ScriptedPredictor>(), index_of_no_project({}), "");
+  complete_in(session, {"int width;\nint area = "});
+  const std::vector<Contribution> reasons =
+      session.explain(session.cursor(), {{.gap = Gap::Space}, " "}, TokenType::Identifier, "width");
+  ASSERT_EQ(reasons.size(), 1);
+  EXPECT_EQ(reasons[0].feature.name, "nearness");
+  EXPECT_GT(reasons[0].logit, 0);
+}
+
 TEST_F(Completing, AnswersAlikeFromManyThreads) {
+  use_model(kReleasedModel);
   const std::string text = sample_source(3, 3);
   const auto ask = [&](size_t cut) {
-    return engine_.complete({.prefix = std::string_view(text).substr(0, 200 + cut * 17), .line = true});
+    return engine_->complete({.prefix = std::string_view(text).substr(0, 200 + cut * 17), .line = true});
   };
   std::vector<std::future<Completion>> answers;
   answers.reserve(16);
@@ -205,6 +221,7 @@ TEST_F(Completing, LeavesOutTheSavedCopyOfABufferWithNoPath) {
 }
 
 TEST_F(Completing, PicksUpAProjectsModelAndSurvivesABadOne) {
+  use_model(kReleasedModel);
   folder_.write("app/.foresee/model.safetensors", "damaged");
   serve("app");
   const auto top = [&] { return at("int f(void) { return 0", "app/a.c").types.at(0).probability; };

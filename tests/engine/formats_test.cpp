@@ -3,6 +3,9 @@
 #include <absl/strings/str_split.h>
 #include <gtest/gtest.h>
 
+#include <numeric>
+#include <set>
+
 #include "engine/completion.hpp"
 #include "project/corpus.hpp"
 #include "tests/support/scratch.hpp"
@@ -12,12 +15,14 @@ namespace {
 
 const std::string kFolder = FORESEE_SOURCE_DIR "/tests/formats/1/";
 
-// Gives by how much each stored probability differs from the one that comes now.
-std::vector<double> differences(const std::shared_ptr<const Predictor>& predictor) {
+constexpr double kTolerance = 0.001;
+
+// Gives by how much each stored probability differs from the one that comes now, up to the first that is past `enough`.
+std::vector<double> differences(Model model, Precision precision, double enough = 1) {
   const Codebase codebase = read_corpus(kFolder + "project.corpus").at(0);
   const std::string path = codebase.root + "/pool.c";
   const std::string text = codebase.storage->read(path);
-  Session session(predictor, index_near(codebase, path), path);
+  Session session(predictor_of(std::move(model), precision), index_near(codebase, path), path);
   std::vector<double> found;
   const std::string answers = read_file(kFolder + "answers.tsv");
   for (const std::string_view row : absl::StrSplit(answers, '\n', absl::SkipEmpty())) {
@@ -34,14 +39,43 @@ std::vector<double> differences(const std::shared_ptr<const Predictor>& predicto
     for (const Suggestion& token : completion.suggestions)
       probability += cells[3] == "token" && token.text == cells[4] ? token.probability : 0;
     found.push_back(std::abs(probability - std::stod(cells[5])));
+    if (found.back() > enough) break;
   }
   return found;
 }
 
+Model first_model() { return load_model(kFolder + "model.safetensors"); }
+
 TEST(FirstFormat, GivesTheAnswersOfItsRelease) {
-  const std::vector<double> found = differences(std::make_shared<Predictor>(load_model(kFolder + "model.safetensors")));
-  EXPECT_EQ(found.size(), 2439);
-  EXPECT_LT(std::ranges::max(found), 0.001);
+  const std::vector<double> found = differences(first_model(), Precision::Float);
+  EXPECT_EQ(found.size(), 2817);
+  EXPECT_LT(std::ranges::max(found), kTolerance);
+}
+
+TEST(FirstFormat, GivesThemNearlyWithWeightsOfOneByteAndOnceSavedAnew) {
+  const std::vector<double> found = differences(unpack_model(pack_model(first_model(), false)), Precision::Byte);
+  EXPECT_LT(std::ranges::max(found), 0.05);
+  EXPECT_LT(std::accumulate(found.begin(), found.end(), 0.0) / static_cast<double>(found.size()), 0.004);
+}
+
+// So that a change in the meaning of any feature fails the tests above.
+TEST(FirstFormat, HasAnswersThatDependOnEveryFeature) {
+  const Model model = first_model();
+  const std::vector<WeightSpec> specs = weights_of(model.shape);
+  std::set<std::string> names;
+  for (const WeightSpec& spec : specs) {
+    for (const Feature& part : spec.parts) names.insert(part.name);
+  }
+  size_t features = 0;
+  for (const std::string& name : names) {
+    Model without = model;
+    for (size_t i = 0; i < specs.size(); ++i)
+      hide_features(specs[i], without.weights[i], [&](const Feature& each) { return each.name == name; });
+    if (without.weights == model.weights) continue;  // It came after that format.
+    ++features;
+    EXPECT_GT(differences(std::move(without), Precision::Float, kTolerance).back(), kTolerance) << name;
+  }
+  EXPECT_GT(features, 120);
 }
 
 }  // namespace

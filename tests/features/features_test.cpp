@@ -2,7 +2,9 @@
 
 #include <cstring>
 
-#include "features/lessons.hpp"
+#include "features/candidates.hpp"
+#include "features/describers.hpp"
+#include "features/sampler.hpp"
 #include "project/corpus.hpp"
 #include "project/walker.hpp"
 #include "tests/support/scratch.hpp"
@@ -33,8 +35,8 @@ class Features : public testing::Test {
     position_.parse(buffer, &below, buffer.text_end().layout.starts_line);
     position_.gather();
     std::map<std::string, CandidateFeatures> described;
-    for (const Candidate* candidate : candidates_.nominate(position_, type))
-      described.emplace(candidate->text, candidates_.input_of(*candidate).features);
+    for (const Candidate* candidate : nominate(position_, type, pool_))
+      described.emplace(candidate->text, describe(position_, {&candidate, 1})[0].features);
     return described;
   }
 
@@ -51,12 +53,15 @@ class Features : public testing::Test {
   ScratchFolder folder_;
   CommonWords common_;
   Position position_{common_};
-  Candidates candidates_;
+  Pool pool_;
 };
 
 // Training has the whole file in the buffer and in the index. Serving has the text before the cursor, and here an
 // index that never saw the file. Any difference is drift, or a feature that sees the answer.
-TEST_F(Features, OfTrainingEqualThoseOfServing) {
+class FeaturesOfTraining : public Features, public testing::WithParamInterface<bool> {};
+INSTANTIATE_TEST_SUITE_P(WithTheTextBelow, FeaturesOfTraining, testing::Bool());
+
+TEST_P(FeaturesOfTraining, EqualThoseOfServing) {
   const std::string text = sample_source(2, 6) + "#define ONCE(x) x + 1\nint only_here = ONCE(2);\n";
   folder_.write("a.c", sample_source(1, 8));
   folder_.write("z.c", sample_source(3, 8));
@@ -65,9 +70,10 @@ TEST_F(Features, OfTrainingEqualThoseOfServing) {
                folder_.path("main.c"));
   whole.set_text(text);
   const std::span<const Token> tokens = whole.all_tokens();
-  const size_t first = tokens.size() - kWindowTokens;
+  const size_t first = GetParam() ? 60 : tokens.size() - kWindowTokens;
+  TextBelow all_below(text);
   std::mt19937_64 random(0);
-  const Example example = ExampleMaker(common_, true).make(whole, nullptr, first, random);
+  const Example example = ExampleMaker(common_).make(whole, GetParam() ? &all_below : nullptr, first, random);
 
   auto ranked = example.ranked.begin();
   for (size_t i = 0; i < kWindowTokens; ++i) {
@@ -76,16 +82,22 @@ TEST_F(Features, OfTrainingEqualThoseOfServing) {
     cut.set_text(text.substr(0, token.byte_offset));
     cut.seek(first + i);
     const Spacing spacing = spacing_before(cut, first + i);
-    position_.parse(cut, nullptr, false);
+    const auto below_from = [&](size_t offset) {
+      return GetParam() ? std::make_unique<TextBelow>(text.substr(text.find('\n', offset))) : nullptr;
+    };
+    // The gap is asked for at the end of the last token, and the type at the start of the next.
+    std::unique_ptr<TextBelow> below = below_from(tokens[first + i - 1].end_offset());
+    position_.parse(cut, below.get(), false);
     position_.gather();
     ASSERT_EQ(bytes_of(position_.gap_input()), bytes_of(example.gap_inputs[i])) << i;
-    position_.parse(cut, nullptr, spacing.layout.starts_line);
+    below = below_from(token.byte_offset);
+    position_.parse(cut, below.get(), spacing.layout.starts_line);
     position_.gather();
     ASSERT_EQ(bytes_of(position_.type_input(spacing.layout)), bytes_of(example.type_inputs[i])) << i;
     if (ranked == example.ranked.end() || std::cmp_not_equal(ranked->position, i)) continue;
-    const auto nominated = candidates_.nominate(position_, token.type);
     std::set<std::string> served;
-    for (const Candidate* candidate : nominated) served.insert(bytes_of(candidates_.input_of(*candidate).features));
+    for (const CandidateInput& input : describe(position_, nominate(position_, token.type, pool_)))
+      served.insert(bytes_of(input.features));
     for (uint32_t number = 0; number < ranked->candidate_count; ++number) {
       ASSERT_TRUE(served.contains(bytes_of(example.candidates[ranked->first_candidate + number].features))) << i;
     }
@@ -98,8 +110,8 @@ TEST_F(Features, FromACorpusEqualThoseFromItsFolder) {
   for (unsigned seed = 0; seed < 4; ++seed) folder_.write(std::to_string(seed) + ".c", sample_source(seed, 10));
   const std::vector<Codebase> codebases = {open_codebase(folder_.path(), {})};
   write_corpus(codebases, folder_.path("all.corpus"));
-  const Syllabus from_folder(codebases, 1);
-  const Syllabus from_corpus(read_corpus(folder_.path("all.corpus")), 1);
+  const Dataset from_folder(codebases, 1);
+  const Dataset from_corpus(read_corpus(folder_.path("all.corpus")), 1);
   Sampler first(from_folder, common_, {.seed = 3});
   Sampler second(from_corpus, common_, {.seed = 3});
   for (int round = 0; round < 30; ++round) {
@@ -142,7 +154,7 @@ TEST_F(Features, GiveNoWeightToCopiesGeneratedFilesAndTables) {
   folder_.write("b_copy.c", "/* Another licence. */" + sample_source(1, 3));
   folder_.write("c_generated.c", "/* DO NOT EDIT */" + sample_source(2, 3));
   folder_.write("d_table.c", table + "};");
-  EXPECT_THAT(Syllabus({open_codebase(folder_.path(), {})}, 1).weights(0),
+  EXPECT_THAT(Dataset({open_codebase(folder_.path(), {})}, 1).weights(0),
               testing::ElementsAre(testing::Gt(0), 0, 0, 0));
 }
 
@@ -160,7 +172,7 @@ TEST_F(Features, KeepStringsOutOfWhatAModelStores) {
     Buffer buffer(index(), folder_.path("main.c"));
     buffer.set_text("void f(int n) { print(\"%d" + secret + "%d\", n, n); n = \"" + secret + "\"[n]; }");
     std::mt19937_64 random(0);
-    const Example example = ExampleMaker(common_, true).make(buffer, nullptr, 0, random);
+    const Example example = ExampleMaker(common_).make(buffer, nullptr, 0, random);
     std::set<WordParts> rows;
     for (const TokenInput& input : example.tokens) rows.insert(input.word);
     for (const TypeInput& input : example.type_inputs) rows.insert(input.topics.begin(), input.topics.end());
@@ -185,7 +197,7 @@ TEST_F(Features, NoteWhatFollowedARecentNameElsewhere) {
   folder_.write("other.c", "void g(int a, int b) { grab(a); a += b * 2; b--; if (b) a++; release(a); }\n");
   const std::string prefix = "void h(void) { other(); }\nvoid f(int x) { grab(x); use(x); more(x); $0";
   const auto strength_of = [&](const std::string& name) {
-    return features_at(prefix, name).associations[kInProject].strongest;
+    return features_at(prefix, name).evidence.associations[kInProject].strongest;
   };
   EXPECT_GT(strength_of("release"), 0);
   EXPECT_EQ(strength_of("other"), 0);

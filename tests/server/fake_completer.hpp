@@ -22,7 +22,8 @@ class FakeCompleter final : public Completer {
   // Set these before the server can read them.
   Completion answer{.types = {{"@ident", 0.75}},
                     .suggestions = {{"next", "ne", "@ident", "member", "struct node *", 0.5}},
-                    .line = LinePrediction{"xt = NULL;", "xt = ", 0.25}};
+                    .line = LinePrediction{"xt = NULL;", "xt = ", 0.25},
+                    .ghost = Ghost{"xt = ", 0.625}};
   std::function<void(const CompletionRequest&)> on_complete = [](const CompletionRequest&) {};
 
   std::atomic<bool> indexing = false;
@@ -49,6 +50,7 @@ class FakeCompleter final : public Completer {
     // The engine promises that `typed` is the end of the prefix.
     Completion completion = answer;
     std::erase_if(completion.suggestions, [&](const Suggestion& one) { return !request.prefix.ends_with(one.typed); });
+    if (!request.ghost) completion.ghost.reset();
     return completion;
   }
   std::vector<ClassifiedToken> classify(std::string_view text) override { return {{"@ident", std::string(text)}}; }

@@ -135,7 +135,7 @@ TEST_F(Lsp, InlineCompletionIsTheGhost) {
   open("p->ne\n");
   EXPECT_EQ(call("textDocument/inlineCompletion", at(0, 5))["result"]["items"],
             json::array({{{"insertText", "xt = "}, {"range", range(0, 5, 5)}}}));
-  completer.answer.line->ghost = "";
+  completer.answer.ghost->text = "";
   EXPECT_EQ(call("textDocument/inlineCompletion", at(0, 5))["result"]["items"], json::array());
 }
 

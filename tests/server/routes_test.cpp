@@ -106,11 +106,11 @@ TEST_F(Routes, InfillAsLlamaVimAsks) {
                                std::string(kLocalHost) + "Authorization: Bearer\r\n");
   EXPECT_THAT(reply.body, HasSubstr(R"("content":"xt = ")"));
   EXPECT_TRUE(reply.json()["timings/predicted_ms"].is_number());
-  EXPECT_THAT(completer.last(), FieldsAre("int a;\np->ne", "\n}\n", "", 1, true, true));
+  EXPECT_THAT(completer.last(), FieldsAre("int a;\np->ne", "\n}\n", "", 1, true, false));
 }
 
 TEST_F(Routes, InfillAsLlamaVscodeAsks) {
-  completer.answer.line.reset();
+  completer.answer.ghost.reset();
   const json reply = post("/infill", R"({"input_prefix": "", "prompt": "a;", "input_suffix": ""})").json();
   EXPECT_EQ(reply["content"], "");
   EXPECT_TRUE(reply["generation_settings"]["n_ctx"].is_number());
@@ -147,7 +147,7 @@ TEST_F(Routes, FimMarkersSplitThePrompt) {
                              "<|repo_name|>x\n<|fim_prefix|>f(<|fim_suffix|>);\n<|fim_middle|>",
                              "[SUFFIX]);\n[PREFIX]f(", "<｜fim▁begin｜>f(<｜fim▁hole｜>);\n<｜fim▁end｜>"}) {
     EXPECT_EQ(post("/v1/completions", json{{"prompt", prompt}}.dump()).status, 200);
-    EXPECT_THAT(completer.last(), FieldsAre("f(", ");\n", "", 1, true, true)) << prompt;
+    EXPECT_THAT(completer.last(), FieldsAre("f(", ");\n", "", 1, true, false)) << prompt;
   }
   post("/v1/completions", R"({"prompt": "a[SUFFIX] = a[PREFIX] + "})");
   EXPECT_EQ(completer.last().prefix, "a[SUFFIX] = a[PREFIX] + ");

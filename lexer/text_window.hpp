@@ -1,4 +1,4 @@
-// Cuts a bounded piece from beside the cursor, for the judgements that a transport makes with the lexer alone.
+// Cuts a bounded piece from beside the cursor, for the judgements that are made with the lexer alone.
 #pragma once
 
 #include <string_view>

@@ -1,4 +1,4 @@
-#include "features/inputs.hpp"
+#include "features/levels.hpp"
 
 #include <cmath>
 
