@@ -3,3 +3,6 @@ target_link_libraries(engine_bench PRIVATE foresee_engine absl::str_format)
 
 add_executable(hidden_literals EXCLUDE_FROM_ALL hidden_literals.cpp)
 target_link_libraries(hidden_literals PRIVATE foresee_project)
+
+add_executable(json_bench EXCLUDE_FROM_ALL json_bench.cpp)
+target_link_libraries(json_bench PRIVATE foresee_project foresee_server nlohmann_json::nlohmann_json)

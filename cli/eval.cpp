@@ -110,7 +110,7 @@ ReplayReport replay_inputs(const Arguments& arguments, std::span<const Codebase>
 int run_eval(const Arguments& arguments) {
   std::vector<Codebase> codebases = open_inputs(arguments.inputs, arguments.project.include_folders);
   const bool is_one_folder = arguments.inputs.size() == 1 && std::filesystem::is_directory(arguments.inputs[0]);
-  const auto [predictor, model] = model_for(arguments, is_one_folder ? codebases[0].root : "");
+  const auto predictor = model_for(arguments, is_one_folder ? codebases[0].root : "").predictor;
   const ReplayReport replayed = replay_inputs(arguments, codebases, predictor);
   const std::vector<HeldOutFile> files = hold_out(codebases, kHeldOutShare, kMostHeldOut);
   if (files.empty()) throw InputError("there are no .c files to measure on");

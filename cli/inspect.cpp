@@ -131,7 +131,7 @@ int run_doctor(const Arguments& arguments) {
   const std::vector<Token> tokens = lex(text);
   const std::shared_ptr<const Index> index = index_for(arguments, path);
   const Codebase& codebase = index->catalog->codebase();
-  const std::filesystem::path model = model_for(arguments, codebase.root).second;
+  const std::filesystem::path model = model_for(arguments, codebase.root).path;
   std::cout << "model: " << printable(std::filesystem::weakly_canonical(model).string()) << '\n';
   print_project(arguments, *index, path);
   std::cout << "include folders:\n";

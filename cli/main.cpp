@@ -7,6 +7,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
+#include "platform/platform.hpp"
 
 namespace foresee {
 namespace {
@@ -210,6 +211,7 @@ int main(int argc, char** argv) try {
   spdlog::set_pattern("%T %^%l%$: %v");
   return foresee::CommandLine().run(argc, argv);
 } catch (const std::exception& error) {
-  std::cerr << "foresee: " << foresee::printable(error.what()) << '\n';
+  std::cerr << "foresee: " << (foresee::is_out_of_memory(error) ? "out of memory" : foresee::printable(error.what()))
+            << '\n';
   return foresee::kFailed;
 }

@@ -1,5 +1,5 @@
 // The commands `serve` and `lsp`.
-#include <spdlog/spdlog.h>
+#include <absl/cleanup/cleanup.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -18,7 +18,32 @@ namespace {
 EngineOptions engine_options(const Arguments& arguments) {
   prefer_small_heap();
   std::signal(SIGPIPE, SIG_IGN);
-  return {model_path(arguments.model), arguments.model.empty(), arguments.project};
+  return {named_or_shipped_model(arguments.model), arguments.model.empty(), arguments.project};
+}
+
+// The math library loads its kernels at the first product, and calls exit() if there is no room for them. That must
+// happen now, and not once the editors rely on the daemon.
+void require_working_network(Engine& engine) {
+  static constinit bool is_trying = false;
+  std::atexit([] {
+    if (!is_trying) return;
+    std::cerr << "foresee: the network cannot run: memory is too short (see ulimit -v), or a library is damaged\n";
+    std::_Exit(1);
+  });
+  is_trying = true;
+  const absl::Cleanup done = [] { is_trying = false; };
+  engine.complete({.prefix = "int twice(int n) {\n  return n + ", .line = true});
+}
+
+// Under nohup, a hang-up is to be ignored.
+sigset_t ending_signals() {
+  sigset_t endings;
+  sigemptyset(&endings);
+  sigaddset(&endings, SIGINT);
+  sigaddset(&endings, SIGTERM);
+  struct sigaction inherited{};
+  if (sigaction(SIGHUP, nullptr, &inherited) == 0 && inherited.sa_handler != SIG_IGN) sigaddset(&endings, SIGHUP);
+  return endings;
 }
 
 // The engine holds nothing that must be saved, and freeing a large index takes longer than anyone should wait.
@@ -31,12 +56,11 @@ EngineOptions engine_options(const Arguments& arguments) {
 
 int run_serve(const Arguments& arguments) {
   // Blocked before any thread starts, so that only the one that waits for them gets them.
-  sigset_t endings;
-  sigemptyset(&endings);
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&endings, signal);
+  const sigset_t endings = ending_signals();
   pthread_sigmask(SIG_BLOCK, &endings, nullptr);
 
   Engine engine(engine_options(arguments));
+  require_working_network(engine);
   const char* const token = std::getenv("FORESEE_TOKEN");
   HttpServer server(engine, {arguments.host, arguments.port, token != nullptr ? token : ""});
   for (const std::string& folder : arguments.projects) engine.add_project(folder);
@@ -52,6 +76,7 @@ int run_serve(const Arguments& arguments) {
 
 int run_language_server(const Arguments& arguments) {
   Engine engine(engine_options(arguments));
+  require_working_network(engine);
   leave(run_lsp(engine, STDIN_FILENO, STDOUT_FILENO));
 }
 

@@ -6,7 +6,6 @@
 #include <cstring>
 
 #include "lexer/lexer.hpp"
-#include "platform/platform.hpp"
 #include "project/codebase.hpp"
 
 namespace foresee {
@@ -48,11 +47,6 @@ std::string printable(std::string_view text) {
     }
   }
   return shown;
-}
-
-std::filesystem::path model_path(const std::string& chosen) {
-  return chosen.empty() ? executable_path().parent_path().parent_path() / "share/foresee/model.safetensors"
-                        : std::filesystem::path(chosen);
 }
 
 }  // namespace foresee

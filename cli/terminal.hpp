@@ -1,4 +1,4 @@
-// What the commands share: reading their input, finding the model, and printing users' text safely.
+// What the commands share: reading their input, and printing users' text safely.
 #pragma once
 
 #include <filesystem>
@@ -15,8 +15,5 @@ std::string path_of_input(const std::string& file);
 
 // With control characters spelled out, so that source text cannot steer the terminal.
 std::string printable(std::string_view text);
-
-// `chosen`, or if that is empty the model that comes with the program.
-std::filesystem::path model_path(const std::string& chosen);
 
 }  // namespace foresee

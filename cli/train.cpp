@@ -7,19 +7,17 @@
 #include <indicators/progress_bar.hpp>
 #include <iostream>
 
-#include "cli/commands.hpp"
+#include "cli/lone_buffer.hpp"
+#include "cli/model_output.hpp"
 #include "cli/terminal.hpp"
 #include "engine/evaluation.hpp"
 #include "model/trainer.hpp"
 #include "platform/platform.hpp"
 #include "project/corpus.hpp"
 #include "project/parallel.hpp"
-#include "project/safe_file.hpp"
 
 namespace foresee {
 namespace {
-
-namespace fs = std::filesystem;
 
 // Leaves time within five minutes to read the files and to compare the models.
 constexpr double kDefaultSeconds = 255;
@@ -57,25 +55,6 @@ class ProgressDisplay {
                                indicators::option::Stream(std::cerr)};
 };
 
-fs::path output_path(const Arguments& arguments) {
-  fs::path out = arguments.out;
-  if (out.empty()) {
-    const auto folder =
-        std::ranges::find_if(arguments.inputs, [](const std::string& input) { return fs::is_directory(input); });
-    if (folder == arguments.inputs.end()) throw InputError("there is no folder to keep the model in: give --out");
-    out = fs::path(*folder) / ".foresee/model.safetensors";
-  }
-  // A model can hold the names in private code, so it must not be committed by accident.
-  if (out.parent_path().filename() == ".foresee") {
-    fs::create_directories(out.parent_path());
-    SafeFile ignore(out.parent_path() / ".gitignore");
-    ignore.write("*\n");
-    ignore.commit();
-  }
-  const SafeFile probe(out);  // Fails now, and not after the training.
-  return out;
-}
-
 TrainingOptions options_of(const Arguments& arguments, const Dataset& dataset, int threads) {
   TrainingOptions options{arguments.minutes * 60, arguments.steps,         threads,
                           arguments.seed,         !arguments.from_scratch, arguments.project.memory_bytes};
@@ -87,14 +66,13 @@ TrainingOptions options_of(const Arguments& arguments, const Dataset& dataset, i
 }
 
 // Prints the table, and says whether the new model is the better. There may be no old one.
-bool compare(std::optional<Model> before, Model after, const Dataset& dataset, std::span<const HeldOutFile> files) {
-  const auto measure = [&](Model model) {
-    return evaluate(predictor_of(std::move(model)), dataset.codebases(), files,
-                    {.positions = 12000, .tokens_only = true})
-        .figures;
+bool compare(const std::shared_ptr<const Predictor>& before, Model after, const Dataset& dataset,
+             std::span<const HeldOutFile> files) {
+  const auto measure = [&](const std::shared_ptr<const Predictor>& predictor) {
+    return evaluate(predictor, dataset.codebases(), files, {.positions = 12000, .tokens_only = true}).figures;
   };
-  std::map<std::string, Rate> now = measure(std::move(after));
-  std::map<std::string, Rate> old = before ? measure(std::move(*before)) : Report().figures;
+  std::map<std::string, Rate> now = measure(predictor_of(std::move(after)));
+  std::map<std::string, Rate> old = before ? measure(before) : Report().figures;
   std::cout << absl::StrFormat("On %d tokens of %d files kept out of training:\n%-8s %7s %7s\n", now["token@1"].count,
                                files.size(), "", "before", "after");
   for (const char* figure : {"type@1", "token@1", "mrr", "name@1", "name@5"}) {
@@ -105,16 +83,10 @@ bool compare(std::optional<Model> before, Model after, const Dataset& dataset, s
   return now["token@1"].mean() > old["token@1"].mean();
 }
 
-// What the new model must beat: the one that it was tuned from; and for a project's own, whichever serves it now.
-std::optional<Model> rival_of(const Arguments& arguments, const fs::path& out, const Model& start) {
-  const bool is_served = out.parent_path().filename() == ".foresee";
-  try {
-    if (is_served && fs::exists(out)) return load_model(out);
-  } catch (const ModelFormatError& error) {
-    spdlog::warn("{}", error.what());
-  }
-  if (!arguments.from_scratch) return start;
-  return is_served ? std::optional(load_model(model_path(""))) : std::nullopt;
+// What the new model must beat: for a project's own, whichever serves the project now; else the one it was tuned from.
+std::shared_ptr<const Predictor> rival_of(const Arguments& arguments, const ModelOutput& output, const Model& start) {
+  if (!output.served_root.empty()) return model_for({}, output.served_root).predictor;
+  return arguments.from_scratch ? nullptr : predictor_of(start);
 }
 
 }  // namespace
@@ -134,6 +106,7 @@ int run_train(const Arguments& arguments) {
   lower_thread_priority();
   const int threads = arguments.threads > 0 ? arguments.threads : std::min(core_count(), 8);
   std::vector<Codebase> codebases = open_inputs(arguments.inputs, arguments.project.include_folders);
+  const std::vector<std::string> sources = sources_of(arguments, codebases);
   const std::vector<HeldOutFile> held_out = hold_out(codebases, kHeldOutShare, kMostHeldOut);
   // Some choose the checkpoint, and the rest judge it. A lone file does both.
   const size_t check_count = std::min<size_t>(held_out.size() / 2, 48);
@@ -146,19 +119,20 @@ int run_train(const Arguments& arguments) {
         "tokens and a .c file to measure on. The shipped model already adapts to a project's names without training",
         dataset.token_count(), dataset.file_count(), kFewestTokens));
   }
-  const fs::path out = output_path(arguments);
+  const ModelOutput output = prepare_output(arguments, sources);
   spdlog::info("learning from {} tokens in {} files, on {} threads", dataset.token_count(), dataset.file_count(),
                threads);
 
   Shape shape = arguments.shape;
   shape.parsed = !arguments.without_parser;
-  Model start = arguments.from_scratch ? random_model(shape, arguments.seed) : load_model(model_path(arguments.model));
+  Model start = arguments.from_scratch ? random_model(shape, arguments.seed)
+                                       : load_model(named_or_shipped_model(arguments.model));
   if (arguments.from_scratch)
     start.common = std::make_shared<CommonWords>(CommonWords::gather(dataset.codebases(), threads));
 
   ProgressDisplay display;
   TrainingOptions options = options_of(arguments, dataset, threads);
-  options.checkpoint = out.string() + ".checkpoint";
+  options.checkpoint = output.checkpoint;
   options.stop = &interrupted;
   options.on_progress = [&](const TrainingProgress& progress) { display.show(progress); };
   for (const int signal : {SIGINT, SIGTERM}) {
@@ -169,14 +143,14 @@ int run_train(const Arguments& arguments) {
   }
   const Model trained = train(start, dataset, for_checks, options);
   if (interrupted) spdlog::info("stopped early; the same command goes on from {}", options.checkpoint.string());
-  const std::optional<Model> rival = rival_of(arguments, out, start);
+  const std::shared_ptr<const Predictor> rival = rival_of(arguments, output, start);
   // As it will be read back, in half precision.
   if (!compare(rival, unpack_model(pack_model(trained, false)), dataset, for_table) && rival) {
     std::cout << "The new model is no better, so nothing was written.\n";
     return 0;
   }
-  save_model(trained, out);
-  std::cout << "Wrote " << printable(out.string()) << '\n';
+  write_safetensors(pack_model(trained, false), output.path, output.permissions);
+  std::cout << "Wrote " << printable(output.path.string()) << '\n';
   return 0;
 }
 

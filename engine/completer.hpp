@@ -13,7 +13,8 @@ namespace foresee {
 struct CompletionRequest {
   std::string_view prefix;
   std::string_view suffix;
-  std::string_view path;  // Picks the project and the saved copy to leave out. It is never opened.
+  std::string_view
+      path;  // Picks the project and the saved copy to leave out. Its links are followed, and it is never opened.
   int limit = 10;
   bool partial = true;  // The last token may be half typed.
   bool line = false;
@@ -68,6 +69,8 @@ struct IndexStatus {
   size_t projects = 0;
   size_t files_indexed = 0;
   size_t files_found = 0;
+  std::string_view problem;  // Empty when all is well. Static text, which names no path, as is `model`.
+  std::string_view model;    // Where it comes from: "project" if any project has its own, else "named" or "shipped".
 };
 
 class Completer {
@@ -77,6 +80,8 @@ class Completer {
   virtual Completion complete(const CompletionRequest& request) = 0;
   virtual std::vector<ClassifiedToken> classify(std::string_view text) = 0;
   virtual IndexStatus status() const = 0;
+  // As in the status, but of the model that serves a buffer at this path.
+  virtual std::string_view model_origin(std::string_view path) const = 0;
 
   // Starts indexing in the background. Throws a std::runtime_error that names the cause if the folder is unusable.
   virtual void add_project(const std::filesystem::path& folder) = 0;

@@ -1,7 +1,5 @@
 #include "engine/engine.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include "engine/completion.hpp"
 #include "platform/platform.hpp"
 #include "project/saved_copy.hpp"
@@ -29,78 +27,70 @@ std::string normal_form(const fs::path& path) {
 
 }  // namespace
 
-Engine::WatchedModel::WatchedModel(fs::path path, std::shared_ptr<const Predictor> loaded)
-    : path_(std::move(path)), predictor_(std::move(loaded)) {
-  if (predictor_) stamp_ = stamp();
-}
-
-std::pair<fs::file_time_type, uintmax_t> Engine::WatchedModel::stamp() const {
-  std::error_code error;
-  const uintmax_t size = fs::file_size(path_, error);
-  return error ? decltype(stamp_){} : std::pair(fs::last_write_time(path_, error), size);
-}
-
-std::shared_ptr<const Predictor> Engine::WatchedModel::get(const ModelLoader& load) {
-  const auto now = stamp();
-  const std::scoped_lock lock(mutex_);
-  if (std::exchange(stamp_, now) == now) return predictor_;
-  try {
-    predictor_ = load(path_);
-    spdlog::info("using the model {}", path_.string());
-  } catch (const ModelFormatError& error) {
-    if (now != decltype(stamp_){}) spdlog::warn("{}; serving with the previous model", error.what());
-  }
-  return predictor_;
-}
-
 Engine::Served::Served(const fs::path& folder, const ProjectOptions& options)
-    : project(folder, options),
-      given_root(normal_form(fs::absolute(folder))),
-      model(project_model_path(project.root())) {}
+    : project(folder, options), given_root(normal_form(fs::absolute(folder))) {}
 
 Engine::Engine(EngineOptions options)
     : options_(std::move(options)),
-      model_(options_.model, options_.load(options_.model)),
-      no_project_(index_of_no_project(options_.project)) {}
+      models_(options_.model, !options_.prefer_project_models, options_.load),
+      no_project_(index_of_no_project(options_.project)) {
+  models_.choose("");
+}
 
-Completion Engine::complete(const CompletionRequest& request) {
+Completion Engine::complete(const CompletionRequest& request) try {
   auto [served, path] = locate(request.path);
   if (served && !path.empty()) served->project.focus(path);
   const std::shared_ptr<const Index> index = served ? served->project.index() : no_project_;
   if (served && path.empty()) path = find_saved_copy(*index, request.prefix);
-  std::error_code error;
-  const bool has_own_model =
-      served && options_.prefer_project_models && fs::exists(project_model_path(served->project.root()), error);
-  std::shared_ptr<const Predictor> predictor = has_own_model ? served->model.get(options_.load) : nullptr;
-  if (!predictor) predictor = model_.get(options_.load);
+  const std::shared_ptr<const Predictor> predictor = models_.choose(served ? served->project.root() : "").predictor;
   std::unique_ptr<Session> session = take_session(predictor, index, path, request.prefix);
   const bool is_new = session->buffer().text().empty();
   Completion completion = complete_in(*session, request);
   keep_session(std::move(session));
   // Reading a buffer leaves much behind that its tables have outgrown.
   if (is_new && !path.empty()) release_free_memory();
+  is_short_of_memory_ = false;
   return completion;
+} catch (const std::exception& error) {
+  if (is_out_of_memory(error)) is_short_of_memory_ = true;
+  throw;
 }
 
 std::pair<std::shared_ptr<Engine::Served>, std::string> Engine::locate(std::string_view path) const {
   constexpr size_t kLongestPath = 4096;
   if (path.size() > kLongestPath) return {};
-  const std::scoped_lock lock(mutex_);
+  std::shared_ptr<Served> only;
   if (!path.starts_with('/')) {
-    if (projects_.size() != 1) return {nullptr, std::string(path)};
-    return {projects_[0], path.empty() ? "" : normal_form(fs::path(projects_[0]->project.root()) / path)};
+    const std::vector<std::shared_ptr<Served>> all = projects();
+    if (all.size() != 1) return {nullptr, std::string(path)};
+    only = all[0];
+    if (path.empty()) return {only, ""};
   }
-  const std::string normal = normal_form(path);
-  std::pair<std::shared_ptr<Served>, std::string> found(nullptr, normal);
+  const fs::path given = only ? fs::path(only->project.root()) / path : fs::path(path);
+  // The index knows a file by where its links lead. One that leads out of every project belongs where it stands.
+  std::error_code error;
+  auto found = innermost_holder(normal_form(fs::weakly_canonical(given, error)));
+  if (!found.first) found = innermost_holder(normal_form(given));
+  if (!found.first) found.first = only;
+  return found;
+}
+
+std::pair<std::shared_ptr<Engine::Served>, std::string> Engine::innermost_holder(const std::string& path) const {
+  std::pair<std::shared_ptr<Served>, std::string> found(nullptr, path);
   size_t shortest_rest = SIZE_MAX;
-  for (const std::shared_ptr<Served>& served : projects_) {
+  for (const std::shared_ptr<Served>& served : projects()) {
     for (const std::string* root : {&served->project.root(), &std::as_const(served->given_root)}) {
-      if (!is_within(normal, *root) || normal.size() - root->size() >= shortest_rest) continue;
-      shortest_rest = normal.size() - root->size();
-      found = {served, served->project.root() + normal.substr(root->size())};
+      if (!is_within(path, *root) || path.size() - root->size() >= shortest_rest) continue;
+      shortest_rest = path.size() - root->size();
+      found = {served, served->project.root() + path.substr(root->size())};
     }
   }
   return found;
+}
+
+std::vector<std::shared_ptr<Engine::Served>> Engine::projects() const {
+  const std::scoped_lock lock(mutex_);
+  return projects_;
 }
 
 std::unique_ptr<Session> Engine::take_session(const std::shared_ptr<const Predictor>& predictor,
@@ -162,15 +152,22 @@ std::vector<ClassifiedToken> Engine::classify(std::string_view text) {
 }
 
 IndexStatus Engine::status() const {
-  const std::scoped_lock lock(mutex_);
-  IndexStatus status{.projects = projects_.size()};
-  for (const std::shared_ptr<Served>& served : projects_) {
+  IndexStatus status{.problem = is_short_of_memory_ ? "out of memory" : "", .model = models_.choose("").origin};
+  for (const std::shared_ptr<Served>& served : projects()) {
     const Project::Progress progress = served->project.progress();
+    ++status.projects;
     status.indexing |= progress.indexing;
     status.files_indexed += progress.files_indexed;
     status.files_found += progress.files_found;
+    if (!progress.problem.empty()) status.problem = progress.problem;
+    if (status.model == "shipped") status.model = models_.choose(served->project.root()).origin;
   }
   return status;
+}
+
+std::string_view Engine::model_origin(std::string_view path) const {
+  const std::shared_ptr<Served> served = locate(path).first;
+  return models_.choose(served ? served->project.root() : "").origin;
 }
 
 void Engine::add_project(const fs::path& folder) {
@@ -190,6 +187,7 @@ void Engine::remove_project(const fs::path& folder) {
   if (found == projects_.end()) return;
   removed = *found;
   projects_.erase(found);
+  models_.forget(removed->project.root());
   sessions_.remove_if([&](const auto& session) {
     return session->buffer().view().index()->catalog->codebase().root == removed->project.root();
   });

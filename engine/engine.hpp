@@ -4,23 +4,18 @@
 #include <list>
 
 #include "engine/completer.hpp"
+#include "engine/models.hpp"
 #include "engine/session.hpp"
 #include "project/project.hpp"
 
 namespace foresee {
 
-using ModelLoader = std::function<std::shared_ptr<const Predictor>(const std::filesystem::path&)>;
-
 struct EngineOptions {
   std::filesystem::path model;
   bool prefer_project_models = true;  // False when the user has named a model.
   ProjectOptions project;
-  ModelLoader load = [](const std::filesystem::path& path) { return predictor_of(load_model(path)); };
+  ModelLoader load = load_predictor;
 };
-
-inline std::filesystem::path project_model_path(const std::string& root) {
-  return root + "/.foresee/model.safetensors";
-}
 
 class Engine : public Completer {
  public:
@@ -30,44 +25,31 @@ class Engine : public Completer {
   Completion complete(const CompletionRequest& request) override;
   std::vector<ClassifiedToken> classify(std::string_view text) override;
   IndexStatus status() const override;
+  std::string_view model_origin(std::string_view path) const override;
   void add_project(const std::filesystem::path& folder) override;
   void remove_project(const std::filesystem::path& folder) override;
   void file_saved(const std::filesystem::path& file) override;
 
  private:
-  // A model file, which is read again when it changes.
-  class WatchedModel {
-   public:
-    explicit WatchedModel(std::filesystem::path path, std::shared_ptr<const Predictor> loaded = nullptr);
-    // Null if there is no such file. A file that cannot be used is reported once, and the last good one stays.
-    std::shared_ptr<const Predictor> get(const ModelLoader& load);
-
-   private:
-    std::pair<std::filesystem::file_time_type, uintmax_t> stamp() const;
-
-    const std::filesystem::path path_;
-    std::mutex mutex_;
-    std::pair<std::filesystem::file_time_type, uintmax_t> stamp_;
-    std::shared_ptr<const Predictor> predictor_;
-  };
-
   struct Served {
     Served(const std::filesystem::path& folder, const ProjectOptions& options);
 
     Project project;
     std::string given_root;  // As the user named it, perhaps through a link.
-    WatchedModel model;
   };
 
   // The project of a path, if any, and the path as that project knows it.
   std::pair<std::shared_ptr<Served>, std::string> locate(std::string_view path) const;
+  std::pair<std::shared_ptr<Served>, std::string> innermost_holder(const std::string& path) const;
+  std::vector<std::shared_ptr<Served>> projects() const;
   std::unique_ptr<Session> take_session(const std::shared_ptr<const Predictor>& predictor,
                                         const std::shared_ptr<const Index>& index, const std::string& path,
                                         std::string_view prefix);
   void keep_session(std::unique_ptr<Session> session);
 
   const EngineOptions options_;
-  WatchedModel model_;
+  Models models_;
+  std::atomic<bool> is_short_of_memory_ = false;  // The last request found it so.
   const std::shared_ptr<const Index> no_project_;
   mutable std::mutex mutex_;
   std::vector<std::shared_ptr<Served>> projects_;

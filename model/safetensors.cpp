@@ -79,7 +79,8 @@ TensorFile read_safetensors(const std::filesystem::path& path) {
   return parse_safetensors(bytes);
 }
 
-void write_safetensors(const TensorFile& file, const std::filesystem::path& path) {
+void write_safetensors(const TensorFile& file, const std::filesystem::path& path,
+                       const std::optional<Permissions>& limit) {
   json header = {{"__metadata__", file.metadata}};
   uint64_t offset = 0;
   for (const auto& [name, tensor] : file.tensors) {
@@ -89,7 +90,7 @@ void write_safetensors(const TensorFile& file, const std::filesystem::path& path
   }
   std::string text = header.dump();
   text.resize((text.size() + 7) / 8 * 8, ' ');
-  SafeFile out(path);
+  SafeFile out = limit ? SafeFile(path, *limit) : SafeFile(path);
   out.write(little_endian(text.size()) + text);
   for (const auto& [name, tensor] : file.tensors) out.write(tensor.bytes);
   out.commit();

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "project/permissions.hpp"
+
 namespace foresee {
 
 // A model file cannot be used. The message says what was found and what was wanted.
@@ -28,6 +30,8 @@ struct TensorFile {
 TensorFile parse_safetensors(std::string_view bytes);
 TensorFile read_safetensors(const std::filesystem::path& path);
 // A crash or a full disk leaves the old file whole.
-void write_safetensors(const TensorFile& file, const std::filesystem::path& path);
+// With no `limit`, a new file is its owner's alone.
+void write_safetensors(const TensorFile& file, const std::filesystem::path& path,
+                       const std::optional<Permissions>& limit = {});
 
 }  // namespace foresee

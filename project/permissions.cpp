@@ -36,8 +36,9 @@ std::optional<Permissions> permissions_of(const fs::path& file) {
 }
 
 Permissions permissions_for(const fs::path& output, std::span<const std::string> sources) {
-  fs::path home = fs::weakly_canonical(fs::absolute(output).parent_path());
-  if (home.filename() == ".foresee") home = home.parent_path();
+  const fs::path folder = fs::weakly_canonical(fs::absolute(output).parent_path());
+  // Folders above this do not count. A project's own always does, since its .foresee may be copied or mounted apart.
+  const fs::path home = folder.filename() == ".foresee" ? folder.parent_path() : folder / output.filename();
   Permissions permissions = kPublic;
   std::set<fs::path> seen;
   for (const std::string& source : sources) {

@@ -23,7 +23,7 @@ constexpr Permissions kPublic = {0666};
 std::optional<Permissions> permissions_of(const std::filesystem::path& file);
 
 // The widest permissions that open `output` to nobody who cannot read every one of `sources`, or cannot pass the
-// folders on the way to them. Folders above `output`'s own guard it just as well, and do not count.
+// folders on the way to them. Those that hold `output` too guard it just as well, and do not count.
 Permissions permissions_for(const std::filesystem::path& output, std::span<const std::string> sources);
 
 }  // namespace foresee

@@ -64,11 +64,12 @@ bool Connection::can_retry(short poll_event) {
 bool ConnectionSet::adopt(int socket) {
   const std::lock_guard lock(mutex_);
   if (!make_room()) return false;
-  Entry& entry = entries_.emplace_back(socket);
   try {
+    std::list<Entry> added;
+    Entry& entry = added.emplace_back(socket);
     entry.thread = std::thread([this, &entry] { serve_and_close(entry); });
-  } catch (const std::system_error&) {
-    entries_.pop_back();
+    entries_.splice(entries_.end(), added);
+  } catch (const std::exception&) {  // There is no memory for it.
     return false;
   }
   return true;

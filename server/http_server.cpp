@@ -111,6 +111,16 @@ Address resolve(const std::string& host) {
   return {numeric, absl::StartsWith(numeric, "127.") || std::string_view(numeric) == "::1"};
 }
 
+// A header loses its last blanks and holds no control characters, and cpp-httplib decodes its `%41`.
+void check_token(const std::string& token) {
+  if (token.empty() ||
+      (httplib::detail::fields::is_field_value("Bearer " + token) && httplib::decode_path_component(token) == token))
+    return;
+  throw std::runtime_error(
+      "FORESEE_TOKEN could never be sent: it must not end in a blank, or hold a control character or an escape such as "
+      "%41");
+}
+
 std::string_view header(const Request& request, const char* name) {
   const auto found = request.headers.find(name);
   return found == request.headers.end() ? std::string_view() : found->second;
@@ -142,13 +152,20 @@ void report_exception(const Request&, Response& response, std::exception_ptr exc
     set_error(response, error.status, error.what());
   } catch (const BadRequest& error) {
     set_error(response, 400, error.what());
-  } catch (const std::bad_alloc&) {
-    set_error(response, 503, "the daemon is out of memory");
   } catch (const std::exception& error) {
+    if (is_out_of_memory(error)) return set_error(response, 503, "the daemon is out of memory");
     // Its message might quote the buffer.
     spdlog::error("a request failed with an exception of type {}", typeid(error).name());
     set_error(response, 500, "the engine failed on this request");
   }
+}
+
+std::string busy_reply() {
+  const std::string body = error_json(kBusyMessage);
+  return absl::StrCat(
+      "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nRetry-After: 1\r\n"
+      "Content-Type: application/json\r\nContent-Length: ",
+      body.size(), "\r\n\r\n", body);
 }
 
 // For the requests that cpp-httplib turns down by itself.
@@ -170,6 +187,7 @@ class HttpServer::Listener final : httplib::Server {
  public:
   Listener(Completer& completer, HttpOptions options)
       : completer_(completer), connections_(kMaxConnections, [this](Connection& connection) { serve(connection); }) {
+    check_token(options.token);
     const Address address = resolve(options.host);
     if (!address.loopback && options.token.empty()) {
       throw std::runtime_error(absl::StrCat(
@@ -251,12 +269,7 @@ class HttpServer::Listener final : httplib::Server {
   // Runs on the accepting thread, so it must not wait.
   bool process_and_close_socket(socket_t socket) override {
     if (connections_.adopt(socket)) return true;
-    const std::string body = error_json(kBusyMessage);
-    const std::string reply = absl::StrCat(
-        "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nRetry-After: 1\r\n"
-        "Content-Type: application/json\r\nContent-Length: ",
-        body.size(), "\r\n\r\n", body);
-    send(socket, reply.data(), reply.size(), MSG_DONTWAIT);
+    send(socket, busy_reply_.data(), busy_reply_.size(), MSG_DONTWAIT);
     close(socket);
     return false;
   }
@@ -322,6 +335,7 @@ class HttpServer::Listener final : httplib::Server {
   }
 
   Completer& completer_;
+  const std::string busy_reply_ = busy_reply();  // Made while there is memory.
   AccessPolicy access_;
   int port_ = 0;
   std::atomic<size_t> queued_requests_ = 0;

@@ -16,8 +16,8 @@ struct HttpOptions {
 
 class HttpServer {
  public:
-  // Binds. Throws a std::runtime_error that names the cause: a taken port, a bad host, or a host beyond loopback with
-  // no token. The completer must outlive the server.
+  // Binds. Throws a std::runtime_error that names the cause: a taken port, a bad host or token, or a host beyond
+  // loopback with no token. The completer must outlive the server.
   HttpServer(Completer& completer, HttpOptions options);
   ~HttpServer();
 

@@ -46,6 +46,10 @@ JsonValue JsonReader::parse(std::string& text) {
     replace_lone_surrogates(text);
     root = parser_.parse(text);
   }
+  if (root.error() == simdjson::MEMALLOC) {
+    parser_ = simdjson::dom::parser();  // It is left half grown.
+    throw std::bad_alloc();
+  }
   if (root.error() != simdjson::SUCCESS) {
     throw BadRequest(std::string("the request is not valid JSON (") + simdjson::error_message(root.error()) + ")");
   }

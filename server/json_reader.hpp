@@ -1,4 +1,5 @@
 // Reads a request's JSON. Errors name the field and never quote the text, which is someone's source.
+// Every key brings the whole buffer: simdjson reads 62 kB in 17 us, and nlohmann in 270 us (bench/json_bench.cpp).
 #pragma once
 
 #include <simdjson.h>

@@ -1,5 +1,5 @@
-// Writes compact JSON straight into a string. A reply has hundreds of values, and a tree of them would take a tenth of
-// a keystroke's time. Bytes that are not UTF-8 become U+FFFD.
+// Writes compact JSON straight into a string. A reply with 30 suggestions takes 6 us this way and 36 us through
+// nlohmann's tree (bench/json_bench.cpp), on every key. Bytes that are not UTF-8 become U+FFFD.
 #pragma once
 
 #include <concepts>

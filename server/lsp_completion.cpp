@@ -64,7 +64,7 @@ CompletionRequest request_at(const DocumentCursor& cursor) {
 }
 
 // The range of the text that `typed` is, up to the cursor.
-void write_range(JsonWriter& json, Position cursor, int64_t typed_characters) {
+void write_range(JsonWriter& json, LspPosition cursor, int64_t typed_characters) {
   json.key("range").begin_object();
   json.key("start").begin_object().field("line", cursor.line).field("character", cursor.character - typed_characters);
   json.end_object().key("end").begin_object().field("line", cursor.line).field("character", cursor.character);
@@ -85,7 +85,7 @@ std::vector<Suggestion> menu_at(Completer& completer, const CompletionRequest& r
 }  // namespace
 
 std::string completion_list_json(Completer& completer, const DocumentCursor& cursor, bool invoked) {
-  const Position position = cursor.document.position_of(cursor.byte_offset, cursor.encoding);
+  const LspPosition position = cursor.document.position_of(cursor.byte_offset, cursor.encoding);
   JsonWriter json;
   // Each key changes the ranking, so the editor must ask again and not filter this list.
   json.begin_object().field("isIncomplete", true).key("items").begin_array();

@@ -21,7 +21,7 @@ int64_t count_characters(std::string_view utf8, Encoding encoding) {
   return count;
 }
 
-size_t Document::offset_of(Position position, Encoding encoding) const {
+size_t Document::offset_of(LspPosition position, Encoding encoding) const {
   if (position.line < 0) return 0;
   if (position.line >= std::ssize(line_starts_)) return text_.size();
   size_t offset = line_starts_[position.line];
@@ -32,7 +32,7 @@ size_t Document::offset_of(Position position, Encoding encoding) const {
   return offset;
 }
 
-Position Document::position_of(size_t byte_offset, Encoding encoding) const {
+LspPosition Document::position_of(size_t byte_offset, Encoding encoding) const {
   const auto start = std::ranges::upper_bound(line_starts_, byte_offset) - 1;
   return {start - line_starts_.begin(), count_characters(text().substr(*start, byte_offset - *start), encoding)};
 }

@@ -10,7 +10,7 @@ namespace foresee {
 // What a position's `character` counts.
 enum class Encoding { Utf8, Utf16, Utf32 };
 
-struct Position {
+struct LspPosition {
   int64_t line = 0;
   int64_t character = 0;
 };
@@ -23,8 +23,8 @@ class Document {
 
   std::string_view text() const { return text_; }
   // A position past the end of its line or of the text means that end.
-  size_t offset_of(Position position, Encoding encoding) const;
-  Position position_of(size_t byte_offset, Encoding encoding) const;
+  size_t offset_of(LspPosition position, Encoding encoding) const;
+  LspPosition position_of(size_t byte_offset, Encoding encoding) const;
   void replace(size_t begin, size_t end, std::string_view replacement);
 
  private:

@@ -4,8 +4,10 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <chrono>
+#include <climits>
 #include <limits>
 
 #include "server/lsp_session.hpp"
@@ -13,61 +15,83 @@
 namespace foresee {
 namespace {
 
-constexpr std::chrono::milliseconds kProgressInterval{250};
-constexpr std::chrono::milliseconds kClientCheckInterval{2000};
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
 
-bool wait_for(int fd, short event, int timeout_ms) {
+constexpr std::chrono::milliseconds kProgressInterval = 250ms;
+constexpr std::chrono::milliseconds kClientCheckInterval = 2s;
+// How long a client that has closed its end of the input may leave the output unread.
+constexpr std::chrono::milliseconds kLongestStall = 4s;
+
+// A hang-up ends the wait too, so with no event it asks for just that.
+bool wait_for(int fd, short event, std::chrono::milliseconds timeout) {
   pollfd watched{fd, event, 0};
-  return poll(&watched, 1, timeout_ms) > 0;
+  return poll(&watched, 1, static_cast<int>(timeout.count())) > 0;
 }
 
 // Some editors hand over descriptors that do not block.
 bool may_retry() { return errno == EINTR || errno == EAGAIN; }
 
-bool write_all(int fd, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = write(fd, bytes.data(), bytes.size());
-    if (count >= 0) {
-      bytes.remove_prefix(count);
-    } else if (may_retry()) {
-      wait_for(fd, POLLOUT, -1);
-    } else {
-      return false;
-    }
-  }
-  return true;
-}
-
 bool process_exists(int64_t id) {
   return id > 0 && id <= std::numeric_limits<pid_t>::max() && (kill(static_cast<pid_t>(id), 0) == 0 || errno == EPERM);
 }
 
-}  // namespace
+// No call here blocks for long, since a child of the editor may hold the pipes open after the editor has died.
+class Server {
+ public:
+  Server(Completer& completer, int input_fd, int output_fd)
+      : input_fd_(input_fd),
+        output_fd_(output_fd),
+        session_(completer, [this](std::string_view bytes) { send(bytes); }) {}
 
-int run_lsp(Completer& completer, int input_fd, int output_fd) {
-  bool output_open = true;
-  LspSession session(completer,
-                     [&](std::string_view bytes) { output_open = output_open && write_all(output_fd, bytes); });
-  std::vector<char> buffer(256 << 10);
-  // From inside a container the client's process is never visible, which must not pass for its death.
-  bool client_seen = false;
-  std::chrono::steady_clock::time_point next_report;
-  while (output_open && !session.finished()) {
-    const auto timeout = session.shows_progress() ? kProgressInterval : kClientCheckInterval;
-    if (wait_for(input_fd, POLLIN, static_cast<int>(timeout.count()))) {
-      const ssize_t count = read(input_fd, buffer.data(), buffer.size());
-      if (count == 0 || (count < 0 && !may_retry())) break;
-      if (count > 0) session.receive({buffer.data(), static_cast<size_t>(count)});
-      client_seen = client_seen || process_exists(session.client_process());
-    } else if (client_seen && !process_exists(session.client_process())) {
-      break;
+  int run() {
+    std::vector<char> buffer(256 << 10);
+    Clock::time_point next_report;
+    while (output_open_ && !session_.finished()) {
+      if (wait_for(input_fd_, POLLIN, session_.shows_progress() ? kProgressInterval : kClientCheckInterval)) {
+        const ssize_t count = read(input_fd_, buffer.data(), buffer.size());
+        if (count == 0 || (count < 0 && !may_retry())) break;
+        if (count > 0) session_.receive({buffer.data(), static_cast<size_t>(count)});
+      } else if (client_has_died()) {
+        break;
+      }
+      if (const auto now = Clock::now(); now >= next_report) {
+        session_.report_progress();
+        next_report = now + kProgressInterval;
+      }
     }
-    if (const auto now = std::chrono::steady_clock::now(); now >= next_report) {
-      session.report_progress();
-      next_report = now + kProgressInterval;
+    return session_.exit_status();
+  }
+
+ private:
+  void send(std::string_view bytes) {
+    client_seen_ = client_seen_ || process_exists(session_.client_process());
+    for (Clock::time_point written_at = Clock::now(); output_open_ && !bytes.empty();) {
+      if (!wait_for(output_fd_, POLLOUT, kClientCheckInterval)) {
+        const bool is_abandoned = Clock::now() - written_at >= kLongestStall && wait_for(input_fd_, 0, 0ms);
+        output_open_ = !is_abandoned && !client_has_died();
+        continue;
+      }
+      // A pipe that is ready takes this much without blocking.
+      const ssize_t count = write(output_fd_, bytes.data(), std::min<size_t>(bytes.size(), PIPE_BUF));
+      output_open_ = count >= 0 || may_retry();
+      bytes.remove_prefix(std::max<ssize_t>(count, 0));
+      written_at = Clock::now();
     }
   }
-  return session.exit_status();
-}
+
+  bool client_has_died() const { return client_seen_ && !process_exists(session_.client_process()); }
+
+  const int input_fd_;
+  const int output_fd_;
+  LspSession session_;
+  bool output_open_ = true;
+  // From inside a container the client's process is never visible, which must not pass for its death.
+  bool client_seen_ = false;
+};
+
+}  // namespace
+
+int run_lsp(Completer& completer, int input_fd, int output_fd) { return Server(completer, input_fd, output_fd).run(); }
 
 }  // namespace foresee

@@ -6,7 +6,9 @@
 
 #include <algorithm>
 
+#include "platform/platform.hpp"
 #include "server/json_writer.hpp"
+#include "server/replies.hpp"
 
 namespace foresee {
 namespace {
@@ -51,15 +53,30 @@ std::string percent_decoded(std::string_view uri) {
 // Empty for what is not a file, such as `untitled:1`.
 std::string path_of(const JsonValue& uri) {
   std::string_view rest = uri.text_or("");
-  if (!rest.starts_with("file:")) return "";
+  if (!absl::StartsWithIgnoreCase(rest, "file:")) return "";
   rest.remove_prefix(std::string_view("file:").size());
   if (rest.starts_with("//")) rest.remove_prefix(std::min(rest.size(), rest.find('/', 2)));
   return percent_decoded(rest);
 }
 
-std::string document_key(const JsonValue& params) { return percent_decoded(params["textDocument"]["uri"].text()); }
+// Outside a checkout Helix names its working folder, which may be the home folder or one above it: no project.
+std::string project_of_root_path(std::string_view root_path) {
+  const char* const home = std::getenv("HOME");
+  std::error_code error;
+  std::filesystem::path folder = std::filesystem::weakly_canonical(home != nullptr ? home : "/", error);
+  for (; !std::filesystem::equivalent(folder, root_path, error); folder = folder.parent_path()) {
+    if (!folder.has_relative_path()) return std::string(root_path);
+  }
+  return "";
+}
 
-Position read_position(const JsonValue& json) { return {json["line"].integer(), json["character"].integer()}; }
+std::string document_key(const JsonValue& params) {
+  const JsonValue uri = params["textDocument"]["uri"];
+  const std::string path = path_of(uri);
+  return path.empty() ? percent_decoded(uri.text()) : path;
+}
+
+LspPosition read_position(const JsonValue& json) { return {json["line"].integer(), json["character"].integer()}; }
 
 // As JSON, to compare and to echo. Empty when the message has none.
 std::string id_of(const JsonValue& message) {
@@ -137,6 +154,7 @@ void LspSession::handle(std::string& message) {
   } catch (const BadRequest& error) {
     fail(code_if_malformed, error.what());
   } catch (const std::exception& error) {
+    if (is_out_of_memory(error)) return fail(kInternalError, "the server is out of memory");
     // Editors log errors, and this one's message might quote the buffer.
     fail(kInternalError, absl::StrCat("the engine failed with an exception of type ", typeid(error).name()));
   }
@@ -151,6 +169,12 @@ std::string LspSession::answer(std::string_view method, const JsonValue& params)
     constexpr int kInvoked = 1;
     const bool invoked = params["context"]["triggerKind"].integer_or(kInvoked) == kInvoked;
     return completion_list_json(completer_, cursor_in(params), invoked);
+  }
+  if (method == "foresee/status") {
+    IndexStatus status = completer_.status();
+    if (params["textDocument"].present())
+      status.model = completer_.model_origin(path_of(params["textDocument"]["uri"]));
+    return health_json(status);
   }
   if (method != "shutdown") throw RpcError(kMethodNotFound, "foresee only completes");
   stage_ = Stage::ShutDown;
@@ -191,7 +215,10 @@ std::string LspSession::initialize(const JsonValue& params) {
   client_process_ = params["processId"].integer_or(0);
   const std::vector<JsonValue> folders = params["workspaceFolders"].items();
   for (const JsonValue& folder : folders) open_project(path_of(folder["uri"]));
-  if (folders.empty()) open_project(path_of(params["rootUri"]));
+  if (folders.empty()) {
+    const JsonValue uri = params["rootUri"];
+    open_project(uri.present() ? path_of(uri) : project_of_root_path(params["rootPath"].text_or("")));
+  }
   stage_ = Stage::Running;
   return capabilities_json(encoding_name);
 }

@@ -64,7 +64,7 @@ class LspSession {
     std::string path;
     Document document;
   };
-  std::map<std::string, OpenDocument> documents_;  // By decoded URI.
+  std::map<std::string, OpenDocument> documents_;  // By path, or by decoded URI if it is no file.
 
   bool client_shows_progress_ = false;
   Progress progress_ = Progress::Off;

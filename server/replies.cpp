@@ -38,8 +38,8 @@ std::string tokens_json(std::span<const ClassifiedToken> tokens) {
 
 std::string health_json(const IndexStatus& status) {
   JsonWriter json;
-  json.begin_object().field("status", "ok").field("version", FORESEE_VERSION);
-  json.field("indexing", status.indexing).field("projects", status.projects);
+  json.begin_object().field("status", status.problem.empty() ? "ok" : status.problem).field("version", FORESEE_VERSION);
+  json.field("model", status.model).field("indexing", status.indexing).field("projects", status.projects);
   json.field("files_indexed", status.files_indexed).field("files_found", status.files_found);
   return json.end_object().take();
 }

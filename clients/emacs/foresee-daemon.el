@@ -75,13 +75,20 @@
           (funcall send)
         (setf (foresee-daemon-deferred daemon) send)))))
 
+(defun foresee-daemon--state (health)
+  "Sum up HEALTH, the answer of /health."
+  (cond ((not (equal (plist-get health :status) "ok")) (plist-get health :status))
+        ((plist-get health :indexing) "indexing")
+        (t "ready")))
+
 (defun foresee-daemon-status (root on-state)
-  "Give ON-STATE a word or two on the daemon for ROOT."
+  "Give ON-STATE a word or two on the daemon for ROOT, and the origin of its model or nil."
   (let ((daemon (or (cdr (assoc root foresee-daemon--by-root)) (foresee-daemon--make))))
     (if (foresee-daemon-client daemon)
         (foresee-http-request (foresee-daemon-client daemon) "/health" nil
-                              (lambda (health) (funcall on-state (if (plist-get health :indexing) "indexing" "ready"))))
-      (funcall on-state (if (foresee-daemon-process daemon) "starting" "not running")))))
+                              (lambda (health)
+                                (funcall on-state (foresee-daemon--state health) (plist-get health :model))))
+      (funcall on-state (if (foresee-daemon-process daemon) "starting" "not running") nil))))
 
 (defun foresee-daemon--spawn (daemon root)
   "Start the process of DAEMON, with ROOT as its project."

@@ -88,7 +88,9 @@
   (if (not (and foresee-enabled foresee-mode))
       (message "foresee: off")
     (let ((project (if foresee--root (abbreviate-file-name foresee--root) "no project")))
-      (foresee-daemon-status foresee--root (lambda (state) (message "foresee: %s (%s)" state project))))))
+      (foresee-daemon-status foresee--root
+                             (lambda (state model)
+                               (message "foresee: %s (%s)%s" state project (if model (format ", %s model" model) "")))))))
 
 (defun foresee-accept ()
   "Insert the ghost."

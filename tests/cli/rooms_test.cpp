@@ -2,6 +2,8 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <map>
+#include <regex>
 #include <sstream>
 
 #include "tests/support/scratch.hpp"
@@ -40,6 +42,23 @@ TEST(Rooms, IncludeOnlyThoseBeforeThem) {
     }
   }
   EXPECT_GT(includes, 100);
+}
+
+// The rooms share one namespace, and the linker would merge two types of one name without a word.
+TEST(Rooms, DefineEachTypeOnce) {
+  const std::regex definition(R"(^(?:struct|class|enum class|enum) (\w+) .*\{)");
+  std::map<std::string, std::filesystem::path> homes;
+  for (const std::string& room : kRooms) {
+    for (const auto& file : std::filesystem::directory_iterator(FORESEE_SOURCE_DIR "/" + room)) {
+      std::istringstream lines(file.path().extension() == ".hpp" ? read_file(file) : "");
+      std::smatch match;
+      for (std::string line; std::getline(lines, line);) {
+        if (!std::regex_search(line, match, definition)) continue;
+        EXPECT_EQ(homes.emplace(match[1], file).first->second, file.path()) << line;
+      }
+    }
+  }
+  EXPECT_GT(homes.size(), 50);
 }
 
 }  // namespace

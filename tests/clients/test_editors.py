@@ -1,5 +1,6 @@
 """Vim, Neovim and Emacs, driven through a terminal against the real program."""
 
+import shutil
 import signal
 
 import psutil
@@ -137,6 +138,15 @@ def test_the_menu_shows_role_and_detail_and_replaces_what_was_typed(edit):
     editor.terminal.wait_for("member int")
     editor.type(editor.CHOOSE)
     assert editor.save_and_quit() == source("/* 🙂 */ " + TYPED + "quantity")
+
+
+@in_every_editor
+def test_the_status_names_the_model(edit, project, foresee):
+    editor = edit()
+    wait_for_status(editor, "ready (~/project), shipped model")
+    (project / ".foresee").mkdir()
+    shutil.copy(foresee.resolve().parents[1] / "share/foresee/model.safetensors", project / ".foresee")
+    wait_for_status(editor, "ready (~/project), project model")
 
 
 @in_every_editor

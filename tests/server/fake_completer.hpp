@@ -24,6 +24,7 @@ class FakeCompleter final : public Completer {
                     .suggestions = {{"next", "ne", "@ident", "member", "struct node *", 0.5}},
                     .line = LinePrediction{"xt = NULL;", "xt = ", 0.25},
                     .ghost = Ghost{"xt = ", 0.625}};
+  std::string_view problem;
   std::function<void(const CompletionRequest&)> on_complete = [](const CompletionRequest&) {};
 
   std::atomic<bool> indexing = false;
@@ -54,7 +55,10 @@ class FakeCompleter final : public Completer {
     return completion;
   }
   std::vector<ClassifiedToken> classify(std::string_view text) override { return {{"@ident", std::string(text)}}; }
-  IndexStatus status() const override { return {indexing, 1, 3, 4}; }
+  IndexStatus status() const override { return {indexing, 1, 3, 4, problem, "project"}; }
+  std::string_view model_origin(std::string_view path) const override {
+    return path.starts_with("/tuned/") ? "project" : "shipped";
+  }
   void add_project(const std::filesystem::path& folder) override {
     if (folder == "/missing") throw std::runtime_error("/missing is not a folder");
     project_events.push_back("add " + folder.string());

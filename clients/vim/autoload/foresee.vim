@@ -59,16 +59,22 @@ function! foresee#status() abort
   endif
 endfunction
 
-" The backends answer through the next four functions.
+" The backends answer through the next five functions.
 
 function! foresee#on_ready() abort
   let s:asked_at = []
   call s:follow_cursor()
 endfunction
 
-function! foresee#on_status(state) abort
+function! foresee#on_status(state, note = '') abort
   let root = get(b:, 'foresee_root', '')
-  echomsg 'foresee:' a:state .. (empty(root) || !s:enabled() ? '' : ' (' .. fnamemodify(root, ':~') .. ')')
+  echomsg 'foresee:' a:state .. (empty(root) || !s:enabled() ? '' : ' (' .. fnamemodify(root, ':~') .. ')') .. a:note
+endfunction
+
+function! foresee#on_health(health) abort
+  let state = a:health.status !=# 'ok' ? a:health.status : a:health.indexing ? 'indexing' : 'ready'
+  " A daemon of release 0.1.0 does not say.
+  call foresee#on_status(state, ', ' .. get(a:health, 'model', 'unknown') .. ' model')
 endfunction
 
 function! foresee#on_ghost(position, text) abort

@@ -32,13 +32,19 @@ function setEnabled(enabled: boolean): Thenable<void> {
   return settings().update("enabled", enabled, !setInWorkspace);
 }
 
-function showStatus(): void {
-  void vscode.window.showInformationMessage(`foresee: ${state()}`);
+async function showStatus(): Promise<void> {
+  void vscode.window.showInformationMessage(`foresee: ${await state()}`);
 }
 
-function state(): string {
+async function state(): Promise<string> {
   if (!settings().get("enabled")) return "off";
-  return client?.isRunning() ? `running (${[...client.roots].join(", ") || "no project"})` : "not running";
+  if (!client?.isRunning()) return "not running";
+  const roots = [...client.roots].join(", ") || "no project";
+  const document = vscode.window.activeTextEditor?.document;
+  const { status, model } = await client.sendRequest<{ status: string; model: string }>("foresee/status", {
+    textDocument: document && client.code2ProtocolConverter.asTextDocumentIdentifier(document),
+  });
+  return `${status === "ok" ? "running" : status} (${roots}), ${model} model`;
 }
 
 function restart(): void {

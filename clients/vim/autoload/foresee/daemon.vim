@@ -50,8 +50,7 @@ enddef
 export def Status(root: string)
   const daemon = get(daemons, root, {})
   if daemon->has_key('client')
-    http.Request(daemon.client, 'GET /health', '',
-      (health) => foresee#on_status(health.indexing ? 'indexing' : 'ready'))
+    http.Request(daemon.client, 'GET /health', '', (health) => foresee#on_health(health))
   else
     foresee#on_status(daemon->has_key('job') ? 'starting' : 'not running')
   endif

@@ -56,11 +56,15 @@ end
 ---@param root string
 function M.status(root)
   local client = client_of(root)
-  local state = 'not running'
-  if client then
-    state = not client.initialized and 'starting' or next(client.progress.pending) and 'indexing' or 'ready'
+  if not (client and client.initialized) then
+    return vim.fn['foresee#on_status'](client and 'starting' or 'not running')
   end
-  vim.fn['foresee#on_status'](state)
+  client:request('foresee/status', { textDocument = vim.lsp.util.make_text_document_params(0) }, function(failure, health)
+    if failure then
+      return vim.fn['foresee#on_status'](failure.message)
+    end
+    vim.fn['foresee#on_health'](health)
+  end)
 end
 
 --- Asks at the cursor. `on_items` also gets a function that gives a range's start as a column in bytes, from 1.
