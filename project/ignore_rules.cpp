@@ -50,8 +50,7 @@ std::string read_through_links(const std::string& path, const Storage& storage) 
 }
 
 std::string global_rules_path(git_config* config) {
-  const std::string named =
-      text_from([&](git_buf* out) { return git_config_get_path(out, config, "core.excludesfile"); });
+  std::string named = text_from([&](git_buf* out) { return git_config_get_path(out, config, "core.excludesfile"); });
   if (!named.empty()) return named;
   return text_from([](git_buf* out) { return git_libgit2_opts(GIT_OPT_GET_SEARCH_PATH, GIT_CONFIG_LEVEL_XDG, out); }) +
          "/ignore";

@@ -120,8 +120,10 @@ bool has_labelled_value(std::string_view text) {
   const std::vector<std::string_view> words = words_of(text);
   for (size_t i = 0; i + 1 < words.size(); ++i) {
     const std::string_view label = words[i];
-    const std::string_view gap(label.data() + label.size(), words[i + 1].data());
-    const std::string_view rest(words[i + 1].data() + words[i + 1].size(), text.data() + text.size());
+    const size_t label_end = &label.back() + 1 - text.data();
+    const size_t value_start = &words[i + 1].front() - text.data();
+    const std::string_view gap = text.substr(label_end, value_start - label_end);
+    const std::string_view rest = text.substr(value_start + words[i + 1].size());
     const bool ends_line = rest.empty() || rest[0] != ' ' || !has_any(rest, absl::ascii_isalnum);
     const bool is_command =
         label == "Bearer" || label == "AUTH" || label == "PASS" || label == "--password" ||

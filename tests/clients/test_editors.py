@@ -143,10 +143,11 @@ def test_the_menu_shows_role_and_detail_and_replaces_what_was_typed(edit):
 @in_every_editor
 def test_the_status_names_the_model(edit, project, foresee):
     editor = edit()
-    wait_for_status(editor, "ready (~/project), shipped model")
+    ready = "ready (~/project/)" if isinstance(editor, Emacs) else "ready (~/project)"
+    wait_for_status(editor, f"{ready}, shipped model")
     (project / ".foresee").mkdir()
     shutil.copy(foresee.resolve().parents[1] / "share/foresee/model.safetensors", project / ".foresee")
-    wait_for_status(editor, "ready (~/project), project model")
+    wait_for_status(editor, f"{ready}, project model")
 
 
 @in_every_editor
