@@ -1,5 +1,8 @@
 // The commands `complete` and `repl`.
+#include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
+#include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
 #include <histedit.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -15,13 +18,23 @@
 namespace foresee {
 namespace {
 
-// The five likeliest types, then the five likeliest tokens.
-std::array<std::string, 2> rows_of(const Completion& completion) {
-  std::array<std::string, 2> rows = {"types ", "tokens"};
+std::vector<std::string> lines_of(const Ghost& ghost) {
+  std::vector<std::string> lines =
+      absl::StrSplit(absl::StrReplaceAll(ghost.text, {{"\r\n", "\n"}}), absl::ByAnyChar("\r\n"));
+  std::ranges::transform(lines, lines.begin(), printable);
+  return lines;
+}
+
+// The five likeliest types, the five likeliest tokens, and each line of the ghost.
+std::vector<std::string> rows_of(const Completion& completion) {
+  std::vector<std::string> rows = {"types ", "tokens"};
   for (const RankedType& type : completion.types)
     absl::StrAppendFormat(rows.data(), "  %s %.0f%%", type.type, 100 * type.probability);
   for (const Suggestion& token : completion.suggestions)
     absl::StrAppendFormat(&rows[1], "  %s %.0f%%", printable(token.text), 100 * token.probability);
+  if (completion.ghost && !completion.ghost->text.empty()) {
+    for (const std::string& line : lines_of(*completion.ghost)) rows.push_back("ghost   " + line);
+  }
   return rows;
 }
 
@@ -46,7 +59,7 @@ class Repl {
 
   void run_interactively() {
     std::setlocale(LC_CTYPE, "");
-    const std::unique_ptr<History, void (*)(History*)> lines(history_init(), history_end);
+    const std::unique_ptr<::History, void (*)(::History*)> lines(history_init(), history_end);
     const std::unique_ptr<EditLine, void (*)(EditLine*)> editor(el_init("foresee", stdin, stdout, stderr), el_end);
     HistEvent event;
     history(lines.get(), &event, H_SETSIZE, 1000);
@@ -59,9 +72,13 @@ class Repl {
         editor.get(), EL_ADDFN, "accept", "Take the first token",
         +[](EditLine* editing, int) { return of(editing).accept(editing); });
     el_set(editor.get(), EL_BIND, "^I", "accept", nullptr);
+    el_set(
+        editor.get(), EL_ADDFN, "forward", "Move right, or take the ghost",
+        +[](EditLine* editing, int) { return of(editing).move_or_take_ghost(editing); });
+    for (const char* right : {"\\e[C", "\\eOC"}) el_set(editor.get(), EL_BIND, right, "forward", nullptr);
     el_wset(
         editor.get(), EL_GETCFN, +[](EditLine* editing, wchar_t* key) { return of(editing).read_key(editing, key); });
-    std::cout << "Type C. Tab takes the first token, and Ctrl-D ends.\n";
+    std::cout << "Type C. Tab takes the first token, Right the ghost, and Ctrl-D ends.\n";
     std::setvbuf(stdin, nullptr, _IONBF, 0);
     for (int length = 0;;) {
       std::cout << "\n\n\033[2A" << std::flush;  // Room for the rows, in case this is the bottom of the screen.
@@ -82,7 +99,7 @@ class Repl {
   }
 
   Completion predict(std::string_view line) {
-    return complete_in(session_, {.prefix = text_ + std::string(line), .limit = 5});
+    return complete_in(session_, {.prefix = text_ + std::string(line), .limit = 5, .ghost = true});
   }
 
   Completion predict(EditLine* editor) {
@@ -97,6 +114,18 @@ class Repl {
     return CC_REFRESH;
   }
 
+  unsigned char move_or_take_ghost(EditLine* editor) {
+    if (const LineInfo* const line = el_line(editor); line->cursor < line->lastchar) {
+      el_cursor(editor, 1);
+      return CC_CURSOR;
+    }
+    const std::string ghost = predict(editor).ghost.value_or(Ghost{}).text;
+    if (ghost.empty()) return CC_ERROR;
+    // As typed keys, so that a line break enters its line. Ctrl-V keeps a tab from taking a token.
+    el_push(editor, absl::StrReplaceAll(ghost, {{"\t", "\x16\t"}}).c_str());
+    return CC_NORM;
+  }
+
   // libedit has drawn the line by the time it asks for a key, so the rows are drawn here.
   int read_key(EditLine* editor, wchar_t* key) {
     winsize window{};
@@ -104,12 +133,16 @@ class Repl {
     const LineInfo* const line = el_line(editor);
     const auto cursor = static_cast<size_t>(line->cursor - line->buffer) + 2;
     const size_t down = (static_cast<size_t>(line->lastchar - line->buffer) + 2) / width - cursor / width;
-    const std::array<std::string, 2> rows = rows_of(predict(editor));
+    const std::vector<std::string> rows = rows_of(predict(editor));
     // Moving by index keeps the column and scrolls when it must, which saving the cursor alone would not survive.
-    std::string room;
-    for (size_t row = 0; row < down + 2; ++row) room += "\033D";
-    std::cout << absl::StrFormat("%s\033[%dA\0337\033[%dB\r\033[J\033[2m%s\r\n%s\033[0m\0338", room, down + 2, down + 1,
-                                 rows[0].substr(0, width - 1), rows[1].substr(0, width - 1))
+    std::string room, shown;
+    for (size_t row = 0; row < down + rows.size(); ++row) room += "\033D";
+    for (const std::string& row : rows) {
+      absl::StrAppend(&shown, shown.empty() ? "" : "\r\n",
+                      absl::StrReplaceAll(row, {{"\t", "    "}}).substr(0, width - 1));
+    }
+    std::cout << absl::StrFormat("%s\033[%dA\0337\033[%dB\r\033[J\033[2m%s\033[0m\0338", room, down + rows.size(),
+                                 down + 1, shown)
               << std::flush;
     const wint_t read = std::getwchar();
     *key = static_cast<wchar_t>(read);
@@ -125,7 +158,7 @@ class Repl {
 int run_complete(const Arguments& arguments) {
   const std::string text = read_input(arguments.file);
   const std::unique_ptr<Session> session = open_session(arguments, path_of_input(arguments.file));
-  const Completion completion = complete_in(*session, {.prefix = text, .line = true});
+  const Completion completion = complete_in(*session, {.prefix = text, .line = true, .ghost = true});
   if (arguments.json) {
     std::cout << completion_json(completion) << '\n';
     return 0;
@@ -140,9 +173,8 @@ int run_complete(const Arguments& arguments) {
     std::cout << printable(absl::StripTrailingAsciiWhitespace(row)) << '\n';
     if (arguments.explain) print_reasons(explain_in(*session, text, each));
   }
-  if (completion.line)
-    std::cout << "line:  " << printable(completion.line->text) << "\nghost: " << printable(completion.line->ghost)
-              << '\n';
+  if (completion.line) std::cout << "line:  " << printable(completion.line->text) << '\n';
+  for (const std::string& line : lines_of(completion.ghost.value_or(Ghost{}))) std::cout << "ghost: " << line << '\n';
   return 0;
 }
 

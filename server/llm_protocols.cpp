@@ -7,6 +7,7 @@
 #include <ctime>
 
 #include "lexer/lexer.hpp"
+#include "lexer/text_window.hpp"
 #include "server/json_reader.hpp"
 #include "server/json_writer.hpp"
 #include "server/language_guess.hpp"
@@ -61,6 +62,17 @@ std::string insertion_for(Completer& completer, const CompletionRequest& request
   return text;
 }
 
+// The text up to its first later line that starts with fewer blanks, counting a tab as one.
+std::string_view within_indentation(std::string_view text, int64_t blank_count) {
+  for (size_t line_end = text.find_first_of("\r\n"); line_end != std::string_view::npos;) {
+    const size_t start = text.find_first_not_of(" \t\r\n", line_end);
+    if (start == std::string_view::npos) break;
+    if (std::ssize(last_line(text.substr(0, start))) < blank_count) return text.substr(0, line_end);
+    line_end = text.find_first_of("\r\n", start);
+  }
+  return text;
+}
+
 // The plugins show these in a status line. The prompt has no pass of its own to time.
 void write_timings(JsonWriter& json, std::string_view key_prefix, size_t tokens, double elapsed_ms) {
   const auto key = [&](std::string_view name) { return absl::StrCat(key_prefix, name); };
@@ -79,6 +91,7 @@ RouteReply answer_infill(const RouteCall& call) {
   if (!is_warm_up) {
     const std::string prefix = absl::StrCat(request["input_prefix"].text_or(""), request["prompt"].text_or(""));
     content = insertion_for(call.completer, {prefix, request["input_suffix"].text_or("")}, request["stop"]);
+    content.resize(within_indentation(content, request["n_indent"].integer_or(0)).size());
   }
   const size_t tokens = lex(content).size();
   const std::chrono::duration<double, std::milli> elapsed = std::chrono::steady_clock::now() - start;

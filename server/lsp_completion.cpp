@@ -60,7 +60,11 @@ bool invites_menu(std::string_view prefix) {
 
 CompletionRequest request_at(const DocumentCursor& cursor) {
   const std::string_view text = cursor.document.text();
-  return {text.substr(0, cursor.byte_offset), text.substr(cursor.byte_offset), cursor.path, kMenuSize};
+  return {.prefix = text.substr(0, cursor.byte_offset),
+          .suffix = text.substr(cursor.byte_offset),
+          .path = cursor.path,
+          .limit = kMenuSize,
+          .original = cursor.original};
 }
 
 // The range of the text that `typed` is, up to the cursor.

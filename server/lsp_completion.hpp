@@ -9,6 +9,7 @@ namespace foresee {
 // Points into the session's documents.
 struct DocumentCursor {
   const Document& document;
+  std::string_view original;
   std::string_view path;
   size_t byte_offset;
   Encoding encoding;

@@ -189,8 +189,10 @@ void LspSession::notice(std::string_view method, const JsonValue& params) {
   if (method == "textDocument/didChange") {
     change_document(params);
   } else if (method == "textDocument/didOpen") {
-    documents_.insert_or_assign(document_key(params),
-                                OpenDocument{path_of(document["uri"]), Document(document["text"].text())});
+    const std::string_view text = document["text"].text();
+    documents_.insert_or_assign(
+        document_key(params),
+        OpenDocument{path_of(document["uri"]), Document(text), {text, OriginalText::Clock::now()}});
   } else if (method == "textDocument/didClose") {
     documents_.erase(document_key(params));
   } else if (method == "textDocument/didSave") {
@@ -232,21 +234,25 @@ void LspSession::open_project(const std::string& folder) try {
 void LspSession::change_document(const JsonValue& params) {
   const auto found = documents_.find(document_key(params));
   if (found == documents_.end()) return;
-  Document& document = found->second.document;
+  auto& [path, document, original] = found->second;
   for (const JsonValue& change : params["contentChanges"].items()) {
     const JsonValue range = change["range"];
     const size_t begin = range.present() ? document.offset_of(read_position(range["start"]), encoding_) : 0;
     const size_t end =
         range.present() ? document.offset_of(read_position(range["end"]), encoding_) : document.text().size();
-    document.replace(std::min(begin, end), std::max(begin, end), change["text"].text());
+    const std::string_view text = change["text"].text();
+    // A client that sends the whole text does not say where it changed.
+    const size_t changed = range.present() ? begin : std::ranges::mismatch(text, document.text()).in1 - text.begin();
+    original.note_edit(document.text(), document.position_of(changed, encoding_).line, OriginalText::Clock::now());
+    document.replace(std::min(begin, end), std::max(begin, end), text);
   }
 }
 
 DocumentCursor LspSession::cursor_in(const JsonValue& params) const {
   const auto found = documents_.find(document_key(params));
   if (found == documents_.end()) throw BadRequest("the document is not open");
-  const auto& [path, document] = found->second;
-  return {document, path, document.offset_of(read_position(params["position"]), encoding_), encoding_};
+  const auto& [path, document, original] = found->second;
+  return {document, original.text(), path, document.offset_of(read_position(params["position"]), encoding_), encoding_};
 }
 
 void LspSession::follow_indexing() {

@@ -9,6 +9,7 @@
 #include "server/json_reader.hpp"
 #include "server/lsp_completion.hpp"
 #include "server/lsp_framing.hpp"
+#include "server/original_text.hpp"
 
 namespace foresee {
 
@@ -63,6 +64,7 @@ class LspSession {
   struct OpenDocument {
     std::string path;
     Document document;
+    OriginalText original;
   };
   std::map<std::string, OpenDocument> documents_;  // By path, or by decoded URI if it is no file.
 

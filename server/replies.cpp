@@ -23,6 +23,8 @@ std::string completion_json(const Completion& completion) {
   } else {
     json.raw("null");
   }
+  if (const auto& ghost = completion.ghost)
+    json.key("ghost").begin_object().field("text", ghost->text).field("probability", ghost->probability).end_object();
   return json.end_object().take();
 }
 

@@ -29,7 +29,9 @@ CompletionRequest read_request(const JsonValue& json) {
           .path = json["path"].text_or(""),
           .limit = static_cast<int>(limit),
           .partial = json["partial"].flag_or(defaults.partial),
-          .line = json["line"].flag_or(defaults.line)};
+          .line = json["line"].flag_or(defaults.line),
+          .ghost = json["ghost"].flag_or(defaults.ghost),
+          .original = json["original"].present() ? std::optional(json["original"].text()) : std::nullopt};
 }
 
 RouteReply answer_complete(const RouteCall& call) {

@@ -6,13 +6,14 @@
 
 ;;; Commentary:
 
-;; `foresee-mode' shows the likely rest of the line as you type, and a ranked menu on demand:
+;; `foresee-mode' shows what is likely to come next as you type, and a ranked menu on demand:
 ;;
 ;;   (add-hook 'c-mode-hook #'foresee-mode)
 
 ;;; Code:
 
 (require 'foresee-daemon)
+(require 'foresee-original)
 (require 'foresee-project)
 (require 'seq)
 (require 'subr-x)
@@ -22,8 +23,10 @@
   :group 'foresee)
 
 (defconst foresee--first-token
-  (rx bos (* blank)
-      (or (+ (any alnum "_")) (seq ?\" (* (or (seq ?\\ nonl) (not (any ?\" ?\\)))) ?\") (+ (any "-+<>=!&|")) nonl)))
+  (rx bos (* (any blank "\n"))
+      (or (+ (any alnum "_")) (seq ?\" (* (or (seq ?\\ nonl) (not (any ?\" ?\\)))) ?\") (+ (any "-+<>=!&|")) anychar)))
+
+(defconst foresee--first-line (rx bos (* "\n") (* nonl)))
 
 (defconst foresee--key-owners
   '(completion-in-region-mode company-candidates yas--active-snippets tempel--active)
@@ -45,13 +48,14 @@
   (let ((map (make-sparse-keymap)))
     (define-key map (kbd "TAB") (foresee-when-ghost #'foresee-accept))
     (define-key map (kbd "<tab>") (foresee-when-ghost #'foresee-accept))
+    (define-key map (kbd "C-<down>") (foresee-when-ghost #'foresee-accept-line))
     (define-key map (kbd "C-<right>") (foresee-when-ghost #'foresee-accept-token))
     (define-key map (kbd "C-c /") #'foresee-menu)
     map))
 
 ;;;###autoload
 (define-minor-mode foresee-mode
-  "Predict the rest of the line while typing C.
+  "Predict what comes next while typing C.
 
 \\{foresee-mode-map}"
   :lighter " foresee"
@@ -59,7 +63,10 @@
   (setq foresee--asked-at nil)
   (remove-hook 'pre-command-hook #'foresee--before-command t)
   (remove-hook 'post-command-hook #'foresee--after-command t)
+  (remove-hook 'after-revert-hook #'foresee-original-reset t)
   (when foresee-mode
+    (foresee-original-reset)
+    (add-hook 'after-revert-hook #'foresee-original-reset nil t)
     (add-hook 'pre-command-hook #'foresee--before-command nil t)
     (add-hook 'post-command-hook #'foresee--after-command nil t)
     (setq foresee--root (and buffer-file-name (foresee-project-root (file-name-directory buffer-file-name))))
@@ -97,11 +104,20 @@
   (interactive)
   (insert (foresee--ghost)))
 
+(defun foresee-accept-line ()
+  "Insert the first line of the ghost."
+  (interactive)
+  (foresee--accept-start foresee--first-line))
+
 (defun foresee-accept-token ()
   "Insert the first token of the ghost."
   (interactive)
+  (foresee--accept-start foresee--first-token))
+
+(defun foresee--accept-start (pattern)
+  "Insert the start of the ghost that PATTERN matches."
   (let ((ghost (foresee--ghost)))
-    (when (string-match foresee--first-token ghost)
+    (when (string-match pattern ghost)
       (insert (match-string 0 ghost)))))
 
 (defun foresee-menu ()
@@ -157,8 +173,9 @@
     (delete-overlay foresee--overlay)
     (setq foresee--overlay nil))
   (unless (string-empty-p text)
-    (let ((shown (propertize text 'face 'foresee-ghost)))
-      (put-text-property 0 1 'cursor t shown)
+    ;; The cursor cannot be drawn on a line break.
+    (let ((shown (propertize (if (string-prefix-p "\n" text) (concat " " text) text) 'face 'foresee-ghost)))
+      (put-text-property 0 1 'cursor 1 shown)
       (setq foresee--overlay (make-overlay (point) (point)))
       (overlay-put foresee--overlay 'window (selected-window))
       (overlay-put foresee--overlay 'foresee-text text)
@@ -168,7 +185,7 @@
   "Hide the ghost from every command but those that take it."
   (setq foresee--before-command (list (buffer-chars-modified-tick) (point) (foresee--ghost))
         foresee--asked-at nil)
-  (unless (memq this-command '(foresee-accept foresee-accept-token))
+  (unless (memq this-command '(foresee-accept foresee-accept-line foresee-accept-token))
     (foresee--show "")))
 
 (defun foresee--after-command ()
@@ -176,6 +193,8 @@
   (pcase-let ((`(,tick ,start ,ghost) foresee--before-command))
     (setq foresee--before-command nil)
     (foresee--show "")
+    (when (eql tick (buffer-chars-modified-tick))
+      (foresee-original-age))
     (when (and tick (/= tick (buffer-chars-modified-tick)) (foresee--ghost-welcome-p))
       ;; The rest of a ghost whose start was just typed stays, so that it does not flicker until the next answer.
       (let ((typed (and (<= (point-min) start (1- (point))) (buffer-substring-no-properties start (point)))))
@@ -192,28 +211,31 @@
   "Ask for the ghost at point, and show it unless the user has moved on."
   (let ((position (foresee--position)))
     (setq foresee--asked-at position)
-    (foresee--complete '(:line t :limit 1)
+    (foresee--complete '(:ghost t :limit 1)
                        (lambda (answer)
                          (with-current-buffer (window-buffer)
                            (when (and (eq position foresee--asked-at) (equal position (foresee--position))
                                       (foresee--ghost-welcome-p))
-                             (foresee--show (or (plist-get (plist-get answer :line) :ghost) ""))))))))
+                             (foresee--show (or (plist-get (plist-get answer :ghost) :text) ""))))))))
 
-(defun foresee--text (start end)
-  "The text from START to END, with no raw bytes, which JSON cannot hold."
-  (replace-regexp-in-string "[^\0-\U0010ffff]" "?" (buffer-substring-no-properties start end) t t))
+(defun foresee--without-raw-bytes (text)
+  "TEXT as JSON can hold it."
+  (replace-regexp-in-string "[^\0-\U0010ffff]" "?" text t t))
 
 (defun foresee--complete (options on-answer)
   "Send the buffer and the plist OPTIONS to /complete, and give the answer to ON-ANSWER."
   (save-restriction
     (widen)
-    (foresee-daemon-complete
-     foresee--root
-     `(:prefix ,(foresee--text (max (point-min) (- (point) foresee--context-characters)) (point))
-       :suffix ,(foresee--text (point) (min (point-max) (+ (point) foresee--context-characters)))
-       ,@(and buffer-file-truename (list :path (file-local-name (expand-file-name buffer-file-truename))))
-       ,@options)
-     on-answer)))
+    (let ((start (max (point-min) (- (point) foresee--context-characters)))
+          (end (min (point-max) (+ (point) foresee--context-characters))))
+      (foresee-daemon-complete
+       foresee--root
+       `(:prefix ,(foresee--without-raw-bytes (buffer-substring-no-properties start (point)))
+         :suffix ,(foresee--without-raw-bytes (buffer-substring-no-properties (point) end))
+         :original ,(foresee--without-raw-bytes (foresee-original-stretch start end))
+         ,@(and buffer-file-truename (list :path (file-local-name (expand-file-name buffer-file-truename))))
+         ,@options)
+       on-answer))))
 
 (provide 'foresee)
 ;;; foresee.el ends here

@@ -4,6 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from sample import source
 from terminal import Terminal
 
 
@@ -42,6 +43,16 @@ def open_terminal(foresee, home):
     yield start
     for terminal in terminals:
         terminal.close()
+
+
+@pytest.fixture
+def edit(kind, open_terminal, home, project):
+    def start(text=None, file=project / "stock.c", configuration="", **settings):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes((text or source("")).encode(errors="surrogateescape"))
+        return kind(open_terminal, home, file, settings, configuration)
+
+    return start
 
 
 @pytest.fixture

@@ -4,7 +4,8 @@ import json
 from pathlib import Path
 
 import psutil
-from sample import LINE
+import pytest
+from sample import LINE, STATEMENT, TYPED
 from terminal import ENTER, ctrl
 
 CLIENTS = Path(__file__).parents[2] / "clients"
@@ -24,6 +25,12 @@ class Editor:
 
     def wait_for_line(self, ending):
         self.terminal.wait_until(lambda: self.terminal.cursor_row().endswith(ending))
+
+    def wait_for_rows(self, *rows):
+        """From the cursor's down."""
+        self.terminal.wait_until(
+            lambda: tuple(self.terminal.rows()[self.terminal.screen.cursor.y :][: len(rows)]) == rows
+        )
 
     def servers(self):
         children = psutil.Process(self.terminal.process.pid).children(recursive=True)
@@ -53,10 +60,14 @@ class Vim(Editor):
     NORMAL = ctrl("\\") + ctrl("n")
     START_TYPING = "A"
     SAVE_AND_QUIT = f"{NORMAL}:wq{ENTER}"
+    SAVE = f"{NORMAL}:w{ENTER}"
+    READ_AGAIN = f"{NORMAL}:e{ENTER}"
     UNDO = f"{NORMAL}u"
     MENU = ctrl("x") + ctrl("u")
     CHOOSE = ctrl("y")
     BIND_TAB = "inoremap <Tab> /*tab*/"
+    INDENT_OTHERWISE = "autocmd BufEnter * setlocal autoindent cindent expandtab shiftwidth=2 formatoptions=croq"
+    FORGET_EDITS_AT_ONCE = "let g:foresee#original#seconds = 0"
     SHOW_MESSAGES = f"{NORMAL}:messages | echo 'end'{ENTER}"
 
     def setting(self, name, value):
@@ -82,10 +93,14 @@ class Emacs(Editor):
         (add-hook 'c-mode-hook #'foresee-mode)"""
     START_TYPING = ctrl("e")
     SAVE_AND_QUIT = ctrl("x") + ctrl("s") + ctrl("x") + ctrl("c")
+    SAVE = ctrl("x") + ctrl("s")
+    READ_AGAIN = f"\x1b:(revert-buffer t t t){ENTER}"
     UNDO = ctrl("_")
     MENU = ctrl("c") + "/"
     CHOOSE = ENTER
     BIND_TAB = """(add-hook 'c-mode-hook (lambda () (local-set-key "\\t" "/*tab*/")))"""
+    INDENT_OTHERWISE = "(electric-indent-mode) (setq-default indent-tabs-mode nil)"
+    FORGET_EDITS_AT_ONCE = "(setq foresee-original--seconds 0)"
     SHOW_MESSAGES = ctrl("h") + "e"
 
     def setting(self, name, value):
@@ -98,3 +113,14 @@ class Emacs(Editor):
 
     def run(self, command):
         self.type(f"\x1bxforesee-{command}{ENTER}")
+
+
+in_every_editor = pytest.mark.parametrize("kind", [Vim, Neovim, Emacs])
+in_both_vims = pytest.mark.parametrize("kind", [Vim, Neovim])
+over_http = pytest.mark.parametrize("kind", [Vim, Emacs])
+
+
+def summon_ghost(editor):
+    editor.type(editor.START_TYPING + TYPED)
+    editor.wait_for_line(STATEMENT)
+    return editor

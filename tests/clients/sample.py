@@ -3,6 +3,8 @@
 TYPED = "item->"
 GHOST = "quantity = 0;"
 STATEMENT = TYPED + GHOST
+# Indented in a way that no editor would choose by itself.
+BLOCK = STATEMENT + "\n\tif (item)\t{\n\t   // gone\n\n\t   free(item);\n    }"
 
 HEAD = "struct stock { int quantity; };\nvoid reset(struct stock *item) {\n" + f"{STATEMENT}\n" * 20
 # The number of the line after HEAD, where the tests type.

@@ -15,6 +15,8 @@ ENTER = "\r"
 TAB = "\t"
 UP = "\x1b[A"
 LEFT = "\x1bOD"
+RIGHT = "\x1b[C"
+CTRL_DOWN = "\x1b[1;5B"
 CTRL_RIGHT = "\x1b[1;5C"
 
 

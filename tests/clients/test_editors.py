@@ -5,29 +5,9 @@ import signal
 
 import psutil
 import pytest
-from editors import Emacs, Neovim, Vim, is_running
+from editors import Emacs, Neovim, in_every_editor, is_running, over_http, summon_ghost
 from sample import GHOST, STATEMENT, TYPED, source
-from terminal import CTRL_RIGHT, ENTER, LEFT, TAB, ctrl, wait_until
-
-in_every_editor = pytest.mark.parametrize("kind", [Vim, Neovim, Emacs])
-in_both_vims = pytest.mark.parametrize("kind", [Vim, Neovim])
-over_http = pytest.mark.parametrize("kind", [Vim, Emacs])
-
-
-@pytest.fixture
-def edit(kind, open_terminal, home, project):
-    def start(text=None, file=project / "stock.c", configuration="", **settings):
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes((text or source("")).encode(errors="surrogateescape"))
-        return kind(open_terminal, home, file, settings, configuration)
-
-    return start
-
-
-def summon_ghost(editor):
-    editor.type(editor.START_TYPING + TYPED)
-    editor.wait_for_line(STATEMENT)
-    return editor
+from terminal import CTRL_DOWN, ENTER, TAB, ctrl, wait_until
 
 
 def wait_for_status(editor, status):
@@ -42,69 +22,6 @@ def wait_for_status(editor, status):
     editor.terminal.wait_until(reports_it)
 
 
-@in_every_editor
-@pytest.mark.parametrize(
-    ("line_start", "line_end"),
-    [("", "\n"), ("", "\r\n"), ("/* 🙂 é */ ", "\n"), ("/* \udce9 */ ", "\n")],
-    ids=["plain", "crlf", "emoji", "latin1"],
-)
-def test_tab_takes_the_ghost(edit, line_start, line_end):
-    editor = summon_ghost(edit(source(line_start).replace("\n", line_end)))
-    editor.type(TAB)
-    assert editor.save_and_quit() == source(line_start + STATEMENT).replace("\n", line_end)
-
-
-@in_every_editor
-def test_a_ghost_that_is_not_taken_stays_out_of_the_file(edit):
-    assert summon_ghost(edit()).save_and_quit() == source(TYPED)
-
-
-@in_every_editor
-def test_ctrl_right_takes_one_token_at_a_time(edit):
-    editor = summon_ghost(edit())
-    editor.type(CTRL_RIGHT * 2)
-    assert editor.save_and_quit() == source(TYPED + "quantity =")
-
-
-@in_every_editor
-def test_tab_right_after_typing_into_the_ghost_takes_the_rest(edit):
-    editor = summon_ghost(edit())
-    editor.type(GHOST[:3] + TAB)
-    assert editor.save_and_quit() == source(STATEMENT)
-
-
-@in_every_editor
-def test_tab_keeps_its_binding_once_the_ghost_is_stale(edit, kind):
-    editor = summon_ghost(edit(configuration=kind.BIND_TAB))
-    editor.type("// " + TAB)
-    assert editor.save_and_quit() == source(TYPED + "// /*tab*/")
-
-
-@in_every_editor
-def test_moving_the_cursor_dismisses_the_ghost(edit):
-    editor = summon_ghost(edit())
-    editor.type(LEFT)
-    editor.wait_for_line(TYPED)
-    editor.type(CTRL_RIGHT)
-    assert editor.save_and_quit() == source(TYPED)
-
-
-@in_both_vims
-def test_a_buffer_mapping_of_tab_comes_back_after_the_ghost(edit):
-    editor = summon_ghost(edit(configuration="autocmd FileType c inoremap <buffer> <expr> <Tab> '/*' .. 6 * 7 .. '*/'"))
-    editor.type(TAB + "// " + TAB)
-    assert editor.save_and_quit() == source(STATEMENT + "// /*42*/")
-
-
-@in_both_vims
-def test_tab_belongs_to_an_open_popup(edit):
-    editor = summon_ghost(edit(configuration="inoremap <expr> <Tab> pumvisible() ? '<C-E>/*popup*/' : ''"))
-    editor.type(ctrl("n"))
-    editor.terminal.wait_until(lambda: not editor.terminal.cursor_row().endswith(GHOST))
-    editor.type(TAB)
-    assert editor.save_and_quit() == source(TYPED + "/*popup*/")
-
-
 @pytest.mark.parametrize("kind", [Neovim])
 def test_tab_belongs_to_an_open_snippet(edit):
     editor = edit(configuration="inoremap <C-B> <Cmd>lua vim.snippet.expand('item->$1 /*$2*/')<CR>")
@@ -114,21 +31,6 @@ def test_tab_belongs_to_an_open_snippet(edit):
     editor.type(TAB + "second")
     editor.wait_for_line("/*second*/")
     assert editor.save_and_quit() == source(TYPED + " /*second*/")
-
-
-@in_every_editor
-def test_undo_takes_the_ghost_back(edit, kind):
-    editor = summon_ghost(edit())
-    editor.type(TAB + editor.UNDO)
-    # Vim undoes a whole insertion, Emacs one command.
-    assert editor.save_and_quit() == source(TYPED if kind is Emacs else "")
-
-
-@in_both_vims
-def test_dot_repeats_what_was_typed_and_taken(edit):
-    editor = summon_ghost(edit(source("", "")))
-    editor.type(TAB + editor.NORMAL + "j.")
-    assert editor.save_and_quit() == source(STATEMENT, STATEMENT)
 
 
 @in_every_editor
@@ -158,7 +60,7 @@ def test_off_stops_the_program_and_on_brings_the_ghost_back(edit):
     wait_for_status(editor, "off")
     editor.terminal.wait_until(lambda: not editor.servers())
     editor.run("on")
-    summon_ghost(editor).type(TAB)
+    summon_ghost(editor).type(CTRL_DOWN)
     assert editor.save_and_quit() == source(STATEMENT)
 
 
@@ -183,7 +85,7 @@ def test_typing_goes_on_while_the_program_hangs(edit):
         editor.type(GHOST[0])
         editor.terminal.wait_until(lambda: editor.terminal.screen.cursor.x == len(TYPED) + 1)
         editor.type(GHOST[1:] + " // note")
-        editor.wait_for_line("// note")
+        editor.terminal.wait_for("// note")
     finally:
         server.resume()
     editor.type(ENTER + TYPED)
@@ -251,9 +153,9 @@ def test_a_daemon_of_the_users_own_is_reached_over_one_connection(edit, serve):
     editor = summon_ghost(edit(url=serve("secret"), token="secret"))
     connections = psutil.Process(editor.terminal.process.pid).connections
     [first] = connections("tcp")
-    editor.type(TAB + ENTER + TYPED)
+    editor.type(GHOST + ENTER + TYPED)
     editor.terminal.wait_until(
-        lambda: editor.terminal.text().count(STATEMENT) == source(STATEMENT).count(STATEMENT) + 1
+        lambda: editor.terminal.text().count(STATEMENT) >= source(STATEMENT).count(STATEMENT) + 1
     )
     assert connections("tcp") == [first]
     assert not editor.servers()

@@ -4,9 +4,10 @@ import os
 import shutil
 
 import pytest
-from sample import GHOST, HEAD, STATEMENT, TYPED
+from sample import BLOCK, GHOST, HEAD, STATEMENT, TYPED
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from terminal import wait_until
@@ -30,6 +31,21 @@ def browser():
         yield driver
 
 
+# The real daemon answers, but the ghost is the untyped rest of a script. The last request stays in `window.asked`.
+SCRIPT_THE_GHOST = """
+const [script, start] = arguments;
+window.realFetch ??= window.fetch;
+window.fetch = async (route, options) => {
+  const response = await realFetch(route, options);
+  if (route !== "complete" || !response.ok) return response;
+  const answer = await response.json();
+  window.asked = JSON.parse(options.body);
+  const typed = asked.prefix.slice(asked.prefix.lastIndexOf(start));
+  if (answer.ghost) answer.ghost.text = script.startsWith(typed) ? script.slice(typed.length) : "";
+  return Response.json(answer);
+};"""
+
+
 class Page:
     def __init__(self, browser, url):
         self.browser = browser
@@ -51,10 +67,11 @@ class Page:
         script = "arguments[0].select(); document.execCommand('insertText', false, arguments[1])"
         self.browser.execute_script(script, self.editor, text)
 
-    def summon_ghost(self, line_start=""):
-        self.replace_source(HEAD + line_start)
-        self.editor.send_keys(TYPED)
-        wait_until(lambda: self.texts("#ghost") == [GHOST], describe=lambda: self.find("body").text)
+    def summon_ghost(self, line_start="", script=STATEMENT, below=""):
+        self.browser.execute_script(SCRIPT_THE_GHOST, script, TYPED)
+        self.replace_source(HEAD + line_start + below)
+        self.editor.send_keys(Keys.LEFT * len(below), TYPED)
+        wait_until(lambda: self.texts("#ghost") == [script.removeprefix(TYPED)], lambda: self.find("body").text)
 
 
 @pytest.fixture
@@ -97,8 +114,42 @@ def test_ctrl_right_takes_one_token_and_undo_takes_it_back(page):
     assert not page.source().endswith(TYPED + "quantity")
 
 
+def test_several_lines_are_taken_whole_or_in_parts(page):
+    page.summon_ghost(script=BLOCK)
+    page.editor.send_keys(Keys.CONTROL, Keys.DOWN, Keys.DOWN, Keys.RIGHT)
+    assert page.source() == HEAD + STATEMENT + "\n\tif (item)\t{\n\t   /"
+    page.editor.send_keys(Keys.TAB)
+    assert page.source() == HEAD + BLOCK
+
+
+def test_one_undo_takes_several_lines_back(page):
+    page.summon_ghost(script=BLOCK)
+    page.editor.send_keys(Keys.TAB)
+    page.editor.send_keys(Keys.CONTROL, "z")
+    assert (HEAD + TYPED).startswith(page.source())
+
+
+def test_a_click_below_a_ghost_lands_where_the_text_is_shown(page):
+    page.summon_ghost(script=BLOCK, below="\n7;\n\n\n\n\n\n\n\n")
+    wait_until(lambda: "7" in page.texts("#painted .literal"))
+    seven = page.browser.find_elements(By.CSS_SELECTOR, "#painted .literal")[-1]
+    ActionChains(page.browser).move_to_element(seven).move_by_offset(-2, 0).click().perform()
+    assert page.editor.get_property("selectionStart") == page.source().index("7;")
+
+
+def test_moving_brings_no_ghost_and_the_original_is_the_text_at_the_start(page):
+    original = page.source()
+    page.summon_ghost()
+    page.editor.send_keys(Keys.LEFT, Keys.RIGHT)
+    asked = wait_until(lambda: page.browser.execute_script("return !asked.ghost && asked"))
+    assert asked["original"] == original
+    assert page.texts("#ghost") == [""]
+
+
 def test_a_click_on_a_suggestion_replaces_what_was_typed(page):
-    page.replace_source(HEAD + TYPED + "qu")
+    page.summon_ghost()
+    page.editor.send_keys("qu")
+    wait_until(lambda: page.browser.execute_script("return asked.prefix").endswith("qu"))
     wait_until(lambda: page.texts("#ghost") == [GHOST.removeprefix("qu")])
     page.find("#suggestions button").click()
     assert page.source() == HEAD + TYPED + "quantity"

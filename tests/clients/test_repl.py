@@ -3,7 +3,8 @@
 import subprocess
 
 import pytest
-from terminal import ENTER, TAB, UP, ctrl
+from sample import GHOST, STATEMENT, TYPED
+from terminal import ENTER, RIGHT, TAB, UP, ctrl
 
 DECLARATIONS = "struct stock { int quantity; }; void reset(struct stock *item) {"
 
@@ -43,6 +44,14 @@ def test_the_rows_follow_each_key_and_know_the_lines_entered(repl):
 def test_tab_takes_the_likeliest_token(repl):
     repl.type("item->qu" + TAB)
     assert repl.wait_until(lambda: repl.cursor_row() == "> item->quantity")
+
+
+def test_right_takes_the_ghost_at_the_end_of_the_line(repl):
+    repl.type((STATEMENT + ENTER) * 12 + TYPED)
+    wait_for_input(repl, TYPED)
+    repl.wait_until(lambda: row_below_input(repl, "ghost") == GHOST.split())
+    repl.type(RIGHT)
+    assert repl.wait_until(lambda: repl.text().count(f"> {STATEMENT}") > 12)
 
 
 def test_up_recalls_the_last_line(repl):

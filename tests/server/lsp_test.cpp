@@ -94,6 +94,22 @@ TEST_F(Lsp, InlineCompletionIsTheGhost) {
   EXPECT_EQ(call("textDocument/inlineCompletion", at(0, 5))["result"]["items"], json::array());
 }
 
+TEST_F(Lsp, TheOriginalOutlastsChangesAndSavesButNotReopening) {
+  std::vector<std::string> originals;
+  completer.on_complete = [&](const CompletionRequest& asked) { originals.emplace_back(asked.original.value()); };
+  call("initialize");
+  open("first");
+  json change = at(0, 0);
+  change["contentChanges"] = {{{"text", "second"}}};
+  exchange(notification("textDocument/didChange", change) + notification("textDocument/didSave", at(0, 0)));
+  call("textDocument/inlineCompletion", at(0, 6));
+  EXPECT_EQ(completer.last().prefix, "second");
+  menu(at(0, 6));
+  open("third");
+  menu(at(0, 5));
+  EXPECT_THAT(originals, ElementsAre("first", "first", "third"));
+}
+
 TEST_F(Lsp, ChangesApplyInOrder) {
   call("initialize");
   open("old");

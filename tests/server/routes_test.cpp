@@ -14,8 +14,8 @@ std::string labelled(const std::string& type) { return kLocalHost + ("Content-Ty
 
 TEST_F(Routes, CompletePassesEveryField) {
   const HttpReply reply =
-      post("/complete",
-           R"({"prefix":"a\n->ne","suffix":";","path":"/p/a.c","limit":30,"partial":false,"line":true,"x":[1]})");
+      post("/complete", R"({"prefix":"a\n->ne","suffix":";","path":"/p/a.c","limit":30,"partial":false,"line":true,)"
+                        R"("ghost":true,"x":[1]})");
   EXPECT_EQ(reply.body, completion_json(completer.answer));
   EXPECT_THAT(reply.head, HasSubstr("Content-Type: application/json"));
   EXPECT_THAT(completer.last(), FieldsAre("a\n->ne", ";", "/p/a.c", 30, false, true));

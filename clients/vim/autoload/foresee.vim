@@ -30,6 +30,11 @@ function! foresee#attach() abort
     " CTRL-C leaves Insert mode without the usual events.
     autocmd ModeChanged <buffer> if mode() !=# 'i' | call s:forget() | endif
   augroup END
+  " Neovim's language server keeps its own copy.
+  if !has('nvim')
+    call foresee#original#Reset()
+    autocmd foresee_buffer InsertEnter <buffer> call foresee#original#Age()
+  endif
   " A system header that is only being read does not deserve a process.
   if s:enabled() && !&readonly
     call s:backend('Start', b:foresee_root)

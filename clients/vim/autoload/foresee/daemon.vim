@@ -2,6 +2,7 @@ vim9script
 # Vim's backend: one `foresee serve` for each project, or the daemon at g:foresee_url.
 
 import autoload './http.vim'
+import autoload './original.vim'
 
 # Sending a huge file whole would cost more than a key may.
 const LINES_ABOVE = 10000
@@ -57,8 +58,7 @@ export def Status(root: string)
 enddef
 
 export def Ghost(root: string, position: list<number>)
-  Complete(root, {line: true, limit: 1},
-    (answer) => foresee#on_ghost(position, empty(answer.line) ? '' : answer.line.ghost))
+  Complete(root, {ghost: true, limit: 1}, (answer) => foresee#on_ghost(position, get(answer, 'ghost', {text: ''}).text))
 enddef
 
 export def Menu(root: string, position: list<number>)
@@ -78,9 +78,15 @@ def Complete(root: string, options: dict<any>, OnAnswer: func)
     return
   endif
   const row = line('.')
-  const above = getline(max([1, row - LINES_ABOVE]), row - 1) + [strpart(getline(row), 0, col('.') - 1)]
-  const below = [strpart(getline(row), col('.') - 1)] + getline(row + 1, row + LINES_BELOW)
-  const request = {prefix: join(above, "\n"), suffix: join(below, "\n") .. "\n", path: resolve(expand('%:p'))}
+  const [first, last] = [max([1, row - LINES_ABOVE]), min([line('$'), row + LINES_BELOW])]
+  const above = getline(first, row - 1) + [strpart(getline(row), 0, col('.') - 1)]
+  const below = [strpart(getline(row), col('.') - 1)] + getline(row + 1, last)
+  const request = {
+    prefix: join(above, "\n"),
+    suffix: join(below, "\n") .. "\n",
+    original: original.Stretch(first, last),
+    path: resolve(expand('%:p')),
+  }
   http.Request(daemons[root].client, 'POST /complete', json_encode(extendnew(request, options)), OnAnswer)
 enddef
 

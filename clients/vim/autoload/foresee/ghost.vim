@@ -1,6 +1,10 @@
 " Draws the ghost and owns its keys. They are mapped only while it shows, so otherwise they do what they did before.
 
-let s:FIRST_TOKEN = '\v^\s*(\w+|"(\\.|[^"\\])*"|[-+<>=!&|]+|.)'
+" How much of the ghost each key takes.
+let s:AMOUNTS = {
+      \ 'ghost': '.*',
+      \ 'line': '\v^\n*.{-}\ze(\n|$)',
+      \ 'token': '\v^\_s*(\w+|"(\\.|[^"\\])*"|[-+<>=!&|]+|.)'}
 
 " The `text`, the `line` and the text `before` the cursor where it shows, and the `shadowed` mapping of each key.
 let s:ghost = {}
@@ -18,13 +22,33 @@ function! foresee#ghost#show(text) abort
   endif
   let s:ghost = {'text': a:text, 'line': line('.'), 'before': s:text_before_cursor(), 'shadowed': {}}
   call s:map_key(get(g:, 'foresee_accept_key', '<Tab>'), 'ghost')
+  call s:map_key(get(g:, 'foresee_accept_line_key', '<C-Down>'), 'line')
   call s:map_key(get(g:, 'foresee_accept_token_key', '<C-Right>'), 'token')
+  let [first; later] = split(a:text, "\n", 1)
+  call s:draw(s:without_tabs(first, s:ghost.before), map(later, {_, line -> s:without_tabs(line, '')}))
+endfunction
+
+function! s:draw(first, later) abort
   if has('nvim')
-    call nvim_buf_set_extmark(0, s:namespace, line('.') - 1, col('.') - 1,
-          \ {'virt_text': [[a:text, 'ForeseeGhost']], 'virt_text_pos': 'inline', 'hl_mode': 'combine'})
-  else
-    call prop_add(line('.'), col('.'), {'type': 'foresee', 'text': a:text})
+    call nvim_buf_set_extmark(0, s:namespace, line('.') - 1, col('.') - 1, {
+          \ 'virt_text': [[a:first, 'ForeseeGhost']], 'virt_text_pos': 'inline', 'hl_mode': 'combine',
+          \ 'virt_lines': map(copy(a:later), {_, line -> [[line, 'ForeseeGhost']]})})
+    return
   endif
+  " Vim ignores an empty text.
+  call prop_add(line('.'), col('.'), {'type': 'foresee', 'text': empty(a:first) ? ' ' : a:first})
+  for line in a:later
+    call prop_add(line('.'), 0, {'type': 'foresee', 'text': empty(line) ? ' ' : line, 'text_align': 'below'})
+  endfor
+endfunction
+
+" Virtual text knows no tab stops. `before` is what stands to its left.
+function! s:without_tabs(text, before) abort
+  let [shown; parts] = split(a:text, "\t", 1)
+  for part in parts
+    let shown ..= repeat(' ', strdisplaywidth("\t", strdisplaywidth(a:before .. shown))) .. part
+  endfor
+  return shown
 endfunction
 
 function! foresee#ghost#clear() abort
@@ -58,10 +82,10 @@ function! s:text_before_cursor() abort
 endfunction
 
 function! s:untyped_rest() abort
-  if empty(s:ghost) || s:ghost.line != line('.')
+  if empty(s:ghost) || s:ghost.line > line('.')
     return ''
   endif
-  let before = s:text_before_cursor()
+  let before = join(getline(s:ghost.line, line('.') - 1) + [s:text_before_cursor()], "\n")
   let predicted = s:ghost.before .. s:ghost.text
   return len(before) >= len(s:ghost.before) && stridx(predicted, before) == 0 ? strpart(predicted, len(before)) : ''
 endfunction
@@ -80,7 +104,15 @@ function! s:accept(key, amount) abort
     call foresee#ghost#clear()
     call feedkeys(eval('"' .. escape(a:key, '\"<') .. '"'), 'im')
   else
-    let text = a:amount ==# 'token' ? matchstr(rest, s:FIRST_TOKEN) : rest
-    call feedkeys(substitute(text, '[[:cntrl:]]', "\<C-V>&", 'g'), 'in')
+    call feedkeys(s:keys_for(matchstr(rest, s:AMOUNTS[a:amount])), 'in')
   endif
+endfunction
+
+function! s:keys_for(text) abort
+  let [first; later] = map(split(a:text, "\n", 1), {_, line -> substitute(line, '[[:cntrl:]]', "\<C-V>&", 'g')})
+  if empty(later)
+    return first
+  endif
+  " Later lines bring their own indentation. 'paste' keeps the editor from adding to it now, and 0 CTRL-D does for `.`.
+  return first .. "\<Cmd>set paste\<CR>" .. join([''] + later, "\<CR>0\<C-D>") .. "\<Cmd>set nopaste\<CR>"
 endfunction

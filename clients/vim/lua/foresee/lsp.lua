@@ -102,7 +102,8 @@ function M.ghost(root, position)
   request(root, 'textDocument/inlineCompletion', function(items, start_column)
     local item = items[1] or { insertText = '' }
     local typed_length = item.range and cursor_column - start_column(item.range) or 0
-    vim.fn['foresee#on_ghost'](position, item.insertText:sub(typed_length + 1))
+    local text = item.insertText:sub(typed_length + 1):gsub('\r\n?', '\n')
+    vim.fn['foresee#on_ghost'](position, text)
   end)
 end
 
