@@ -58,7 +58,9 @@ std::vector<std::string_view> lines_of(std::string_view text) {
 }
 
 // The text from the start of one piece of it to the start of a later one.
-std::string_view between(std::string_view first, std::string_view last) { return {first.data(), last.data()}; }
+std::string_view between(std::string_view first, std::string_view last) {
+  return {first.data(), last.data()};  // NOLINT(bugprone-suspicious-stringview-data-usage): a range of pointers.
+}
 
 std::string_view line_end_of(std::string_view text) {
   return text.ends_with("\r\n") ? "\r\n" : text.ends_with('\n') ? "\n" : "";

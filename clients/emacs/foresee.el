@@ -220,13 +220,17 @@
 
 (defun foresee--without-raw-bytes (text)
   "TEXT as JSON can hold it."
-  (replace-regexp-in-string "[^\0-\U0010ffff]" "?" text t t))
+  (if (and (multibyte-string-p text) (= (length text) (string-bytes text)))
+      text ; It is ASCII, and need not be searched.
+    (replace-regexp-in-string "[^\0-\U0010ffff]" "?" text t t)))
 
 (defun foresee--complete (options on-answer)
   "Send the buffer and the plist OPTIONS to /complete, and give the answer to ON-ANSWER."
   (save-restriction
     (widen)
-    (let ((start (max (point-min) (- (point) foresee--context-characters)))
+    ;; Each copy of a long buffer would otherwise start a collection of its own.
+    (let ((gc-cons-threshold most-positive-fixnum)
+          (start (max (point-min) (- (point) foresee--context-characters)))
           (end (min (point-max) (+ (point) foresee--context-characters))))
       (foresee-daemon-complete
        foresee--root
