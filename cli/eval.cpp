@@ -108,7 +108,8 @@ ReplayReport replay_inputs(const Arguments& arguments, std::span<const Codebase>
 }  // namespace
 
 int run_eval(const Arguments& arguments) {
-  std::vector<Codebase> codebases = open_inputs(arguments.inputs, arguments.project.include_folders);
+  std::vector<Codebase> codebases =
+      open_inputs(arguments.inputs, arguments.project.include_folders, arguments.project.compile_commands);
   const bool is_one_folder = arguments.inputs.size() == 1 && std::filesystem::is_directory(arguments.inputs[0]);
   const auto predictor = model_for(arguments, is_one_folder ? codebases[0].root : "").predictor;
   const ReplayReport replayed = replay_inputs(arguments, codebases, predictor);

@@ -61,20 +61,32 @@ void print_project(const Arguments& arguments, const Index& index, const std::st
   }
 }
 
-// Lists the includes that lead nowhere from the headers under this one.
-void print_dead_ends(const Header& header, absl::flat_hash_set<const Header*>& seen) {
-  std::vector<const Header*> pending = {&header};
-  while (!pending.empty()) {
-    const Header* const next = pending.back();
-    pending.pop_back();
-    if (next->is_system || !seen.insert(next).second) continue;
-    for (size_t i = 0; i < next->includes.size(); ++i) {
-      if (next->includes[i] != nullptr) {
-        pending.push_back(next->includes[i]);
-      } else {
-        std::cout << absl::StrFormat("    %s, in %s: not found\n", printable(next->declarations->includes[i]),
-                                     printable(file_name_of(next->file.path)));
-      }
+void print_flags(const Catalog& catalog, const std::string& path) {
+  const BuildFlags& all = catalog.codebase().flags;
+  const FileFlags flags = catalog.flags_of(path);
+  for (const std::string& source : all.build->sources) std::cout << "build file: " << printable(source) << '\n';
+  if (const BuildUnit* const unit = all.build->nearest_to(path))
+    std::cout << "flags: those of " << printable(unit->path) << '\n';
+  std::cout << "include folders:\n";
+  for (const std::string& folder : flags.includes->is_from_build ? flags.includes->folders : all.include_folders)
+    std::cout << "  " << printable(folder) << '\n';
+  for (const std::string& folder : flags.includes->system_folders)
+    std::cout << "  " << printable(folder) << " (system)\n";
+  std::cout << absl::StrFormat("defines from the build: %d\n", std::ranges::count(flags.defines, '\n'));
+}
+
+// The file's own includes, each with those that lead nowhere from the headers under it.
+void print_includes(const Imports& imports) {
+  std::cout << "includes:\n";
+  for (const Imports::Link& link : imports.links()) {
+    if (link.from == nullptr) {
+      std::cout << absl::StrFormat("  %s: %s\n", printable(link.name),
+                                   link.to != nullptr
+                                       ? printable(link.to->file.path)
+                                       : "not found in the project or the include folders; try --include");
+    } else if (link.to == nullptr && !link.from->is_system) {
+      std::cout << absl::StrFormat("    %s, in %s: not found\n", printable(link.name),
+                                   printable(file_name_of(link.from->file.path)));
     }
   }
 }
@@ -134,23 +146,11 @@ int run_doctor(const Arguments& arguments) {
   const std::filesystem::path model = model_for(arguments, codebase.root).path;
   std::cout << "model: " << printable(std::filesystem::weakly_canonical(model).string()) << '\n';
   print_project(arguments, *index, path);
-  std::cout << "include folders:\n";
-  for (const std::string& folder : codebase.flags.include_folders) std::cout << "  " << printable(folder) << '\n';
-  for (const std::string& folder : codebase.flags.system_folders)
-    std::cout << "  " << printable(folder) << " (system)\n";
-  std::cout << absl::StrFormat("defines from the build: %d\nincludes:\n",
-                               std::ranges::count(codebase.flags.defines, '\n'));
-  absl::flat_hash_set<const Header*> seen;
-  for (const std::string& name : read_declarations({text, tokens}).includes) {
-    const Header* const header = index->catalog->include(name, path);
-    std::cout << absl::StrFormat("  %s: %s\n", printable(name),
-                                 header != nullptr ? printable(header->file.path)
-                                                   : "not found in the project or the include folders; try --include");
-    if (header != nullptr) print_dead_ends(*header, seen);
-  }
+  print_flags(*index->catalog, path);
   ProjectView view(index, path);
-  std::cout << absl::StrFormat("uses of names with no declaration in sight: %d (see parse --undeclared)\n",
-                               annotate({text, tokens}, &view).undeclared.size());
+  const size_t undeclared = annotate({text, tokens}, &view).undeclared.size();
+  print_includes(view);
+  std::cout << absl::StrFormat("uses of names with no declaration in sight: %d (see parse --undeclared)\n", undeclared);
   return 0;
 }
 

@@ -4,7 +4,9 @@ namespace foresee {
 
 std::shared_ptr<const Index> index_for(const Arguments& arguments, const std::string& path) {
   if (arguments.projects.empty()) return index_of_no_project(arguments.project);
-  return index_near(open_codebase(arguments.projects.front(), arguments.project.include_folders), path);
+  return index_near(
+      open_codebase(arguments.projects.front(), arguments.project.include_folders, arguments.project.compile_commands),
+      path);
 }
 
 ChosenModel model_for(const Arguments& arguments, const std::string& root) {

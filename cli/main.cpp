@@ -68,6 +68,10 @@ void CommandLine::add_project_options(CLI::App* command) {
       ->type_name("DIR")
       ->allow_extra_args(false);
   command
+      ->add_option("--compile-commands", arguments_.project.compile_commands,
+                   "The compilation database, in place of those that are found in the project")
+      ->type_name("FILE");
+  command
       ->add_option("--memory", arguments_.project.memory_bytes,
                    "What a project's index may take, as in 512M or 2G (default 1G)")
       ->transform(CLI::AsSizeValue(false).description(""))
@@ -198,6 +202,9 @@ int CommandLine::run(int argc, char** argv) {
     return app_.exit(error) == 0 ? 0 : kWrongUsage;
   }
   for (const std::string& folder : arguments_.project.include_folders) checked_folder(folder);
+  const std::string& database = arguments_.project.compile_commands;
+  if (!database.empty() && !disk_storage()->locate(database))
+    throw InputError("cannot open the compilation database " + database + ": it is not a file");
   const int status = action_(arguments_);
   if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
   return status;

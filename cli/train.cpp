@@ -92,7 +92,8 @@ std::shared_ptr<const Predictor> rival_of(const Arguments& arguments, const Mode
 }  // namespace
 
 int run_corpus(const Arguments& arguments) {
-  const std::vector<Codebase> codebases = open_inputs(arguments.inputs, arguments.project.include_folders);
+  const std::vector<Codebase> codebases =
+      open_inputs(arguments.inputs, arguments.project.include_folders, arguments.project.compile_commands);
   if (std::ranges::all_of(codebases, [](const Codebase& codebase) { return codebase.files.empty(); }))
     throw InputError("there are no .c or .h files to pack");
   const CorpusSummary summary = write_corpus(codebases, arguments.out);
@@ -105,7 +106,8 @@ int run_corpus(const Arguments& arguments) {
 int run_train(const Arguments& arguments) {
   lower_thread_priority();
   const int threads = arguments.threads > 0 ? arguments.threads : std::min(core_count(), 8);
-  std::vector<Codebase> codebases = open_inputs(arguments.inputs, arguments.project.include_folders);
+  std::vector<Codebase> codebases =
+      open_inputs(arguments.inputs, arguments.project.include_folders, arguments.project.compile_commands);
   const std::vector<std::string> sources = sources_of(arguments, codebases);
   const std::vector<HeldOutFile> held_out = hold_out(codebases, kHeldOutShare, kMostHeldOut);
   // Some choose the checkpoint, and the rest judge it. A lone file does both.

@@ -35,6 +35,7 @@ struct Suggestion {
   std::string_view role;  // Empty when unknown.
   std::string detail;     // The C type; empty when unknown.
   double probability = 0;
+  bool needs_other_operator = false;  // A member that needs `->` for the `.` before it, or `.` for the `->`.
 };
 
 struct LinePrediction {

@@ -147,6 +147,7 @@ float Reading::add_completions() {
     const std::string_view name = name_of(type);
     if (name.size() <= plain.size() || !name.starts_with(plain) || (is_directive(type) && !first.layout.starts_line))
       continue;
+    if (type == HashHash && types[index] == 0) continue;
     types_[index] += types[index];
     options_.push_back({typed_ + std::string(name.substr(plain.size())), type, types[index], true});
   }
@@ -230,6 +231,7 @@ void Reading::describe(const Option& option, Suggestion& suggestion) {
                                                   : Role::Unknown);
   const SymbolRef meant = position.context().scope.behind_macros(symbol);
   suggestion.detail = meant.detail();
+  suggestion.needs_other_operator = position.context().has_wrong_operator && position.members().found;
 }
 
 // After lists(), which sorts the options.

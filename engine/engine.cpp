@@ -214,7 +214,7 @@ std::vector<ClassifiedToken> classify_tokens(const std::string& text, std::share
 }
 
 std::shared_ptr<const Index> index_of_no_project(const ProjectOptions& options) {
-  return index_near({.flags = read_build_flags("", options.include_folders)}, "");
+  return index_near({.flags = read_build_flags("", options.include_folders, options.compile_commands)}, "");
 }
 
 }  // namespace foresee

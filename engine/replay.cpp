@@ -51,7 +51,7 @@ TypingReport replay_commit(Codebase codebase, std::span<const Change> changes, c
 
 ReplayReport replay(const History& history, const OpenBuffer& open_buffer, const ReplayOptions& options) {
   const std::vector<OrdinaryCommit> chosen = choose_commits(history, options);
-  const auto cache = std::make_shared<DeclarationCache>(history.present().flags.defines);
+  const auto cache = std::make_shared<DeclarationCache>();
   std::vector<TypingReport> parts(chosen.size());
   parallel_for(chosen.size(), core_count(), [&](size_t i) {
     parts[i] = replay_commit(history.before(chosen[i].commit), chosen[i].changes, open_buffer, options.observer, cache);

@@ -25,6 +25,14 @@ size_t line_anchor(const Buffer& buffer) {
   return (tokens.size() - 3) / kPace * kPace;
 }
 
+// Only there can `##` stand.
+bool ends_in_define(std::span<const Token> tokens) {
+  const auto first = std::find_if(tokens.rbegin(), tokens.rend(), [](const Token& token) {
+    return token.layout.starts_line || !token.layout.in_directive;
+  });
+  return first != tokens.rend() && first->type == TokenType::HashDefine;
+}
+
 }  // namespace
 
 // What follows one kind of space.
@@ -211,9 +219,12 @@ Session::Prediction& Session::prediction(Hypothesis after, const Spacing& spacin
   Step& step = *after.step_;
   if (const auto found = step.predictions.find(spacing.text); found != step.predictions.end()) return found->second;
   advance({&after, 1});
-  const TypeInput input = gathered(after, spacing.layout.starts_line).type_input(spacing.layout);
+  const Position& position = gathered(after, spacing.layout.starts_line);
+  Prediction predicted{predictor_->predict_type(step.state, position.type_input(spacing.layout))};
+  if (spacing.layout.starts_line || !ends_in_define(position.buffer().tokens()))
+    predicted.types.probabilities[index_of(TokenType::HashHash)] = 0;
   ++step_count_;
-  return step.predictions.emplace(spacing.text, Prediction{predictor_->predict_type(step.state, input)}).first->second;
+  return step.predictions.emplace(spacing.text, std::move(predicted)).first->second;
 }
 
 const std::array<float, kTokenTypeCount>& Session::types(Hypothesis after, const Spacing& spacing) {

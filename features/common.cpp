@@ -56,7 +56,7 @@ std::vector<std::vector<Source>> trees_of(std::span<const Codebase> codebases) {
     const size_t number = folders.empty() ? trees.size() : numbers.try_emplace(folders, trees.size()).first->second;
     if (number == trees.size()) trees.emplace_back();
     for (const SourceFile& file : codebase.files) {
-      if (file.path.ends_with(".c")) trees[number].push_back({codebase.storage.get(), &file});
+      if (!is_header_name(file.path)) trees[number].push_back({codebase.storage.get(), &file});
     }
   }
   return trees;

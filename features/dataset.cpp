@@ -70,11 +70,9 @@ std::shared_ptr<const Catalog> Dataset::catalog(size_t number, bool alone) const
   constexpr size_t kMostCachedFiles = 30'000;
   const Codebase& codebase = codebases_[number];
   const std::scoped_lock lock(mutex_);
-  std::shared_ptr<DeclarationCache>& cache = caches_[alone ? "" : codebase.flags.defines];
-  if (!cache || cache->size() > kMostCachedFiles)
-    cache = std::make_shared<DeclarationCache>(alone ? "" : codebase.flags.defines);
+  if (!cache_ || cache_->size() > kMostCachedFiles) cache_ = std::make_shared<DeclarationCache>();
   const Codebase nothing{.flags = {.system_folders = codebase.flags.system_folders}, .storage = codebase.storage};
-  return std::make_shared<const Catalog>(alone ? nothing : codebase, cache);
+  return std::make_shared<const Catalog>(alone ? nothing : codebase, cache_);
 }
 
 std::shared_ptr<const Index> Dataset::index_around(size_t codebase, std::string_view path, uint64_t bytes) const {

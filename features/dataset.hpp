@@ -27,7 +27,7 @@ class Dataset {
   size_t token_count_ = 0;
   size_t file_count_ = 0;
   mutable std::mutex mutex_;
-  mutable absl::flat_hash_map<std::string, std::shared_ptr<DeclarationCache>> caches_;  // By the build's defines.
+  mutable std::shared_ptr<DeclarationCache> cache_;
 };
 
 }  // namespace foresee

@@ -1,5 +1,7 @@
 #include "features/pool.hpp"
 
+#include "features/priors.hpp"
+
 namespace foresee {
 
 void Pool::reset(TokenType type) {
@@ -17,6 +19,13 @@ void Pool::reset_from(Pool& other, const Position& position, std::string_view ty
     if (!other.spell(candidate, position).starts_with(typed)) continue;
     Candidate& copy = *entry(candidate.word) = candidate;
     copy.text = copy_of(candidate.text);
+  }
+  // A struct may have more members than a pool holds.
+  if (type_ == TokenType::Identifier && other.entries_.size() == kMostEntries) {
+    for (const SymbolRef& member : position.members().list) {
+      Candidate* const found = member.name().starts_with(typed) ? entry(member->name, member.name()) : nullptr;
+      if (found != nullptr) found->prior = std::max(found->prior, prior::kMember);
+    }
   }
   is_closed_ = other.is_closed_;
 }

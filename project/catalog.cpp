@@ -1,159 +1,201 @@
 #include "project/catalog.hpp"
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
 
 #include <algorithm>
-
-#include "lexer/lexer.hpp"
 
 namespace foresee {
 namespace {
 
-// All that a header can know of the world when it is read on its own.
-class BuildDefines : public Surroundings {
- public:
-  explicit BuildDefines(const SymbolTable& defines) : defines_(defines) {}
-  void include(uint32_t, std::string_view) override {}
-  Binding find_included(WordId name, uint32_t) const override { return find_in(defines_, name, Origin::System); }
-  Binding find_elsewhere(WordId) const override { return {}; }
+using Folders = std::span<const std::string>;
+using Found = std::optional<SourceFile>;
 
- private:
-  const SymbolTable& defines_;
-};
-
-Declarations declarations_of(const std::string& text, Surroundings* surroundings) {
-  return read_declarations({text, lex(text)}, surroundings);
-}
-
-// Anything else that an #include names, a file of secrets for one, is left unread.
-bool is_includable(std::string_view name) {
-  return std::ranges::any_of(std::array{".h", ".c", ".inc", ".def", ".inl", ".x", ".tbl"},
-                             [&](std::string_view extension) { return name.ends_with(extension); });
-}
-
-bool is_under_any(std::string_view path, const std::vector<std::string>& folders) {
-  return std::ranges::any_of(folders, [&](const std::string& folder) { return is_within(path, folder); });
-}
+std::string key_of(std::string_view path) { return absl::AsciiStrToLower(file_name_of(path)); }
 
 }  // namespace
 
-DeclarationCache::DeclarationCache(const std::string& defines) : defines_(declarations_of(defines, nullptr)) {}
+// The search for one #include. A header never finds itself.
+class Catalog::Search {
+ public:
+  Search(const Catalog& catalog, std::string_view delimited, std::string_view from_path, const IncludeFlags& flags)
+      : catalog_(catalog),
+        codebase_(catalog.codebase_),
+        name_(absl::StrReplaceAll(delimited.substr(1, delimited.size() - 2), {{"\\\\", "/"}, {"\\", "/"}})),
+        is_quoted_(delimited.front() == '"'),
+        from_path_(from_path),
+        flags_(flags) {}
 
-std::shared_ptr<const Declarations> DeclarationCache::get(const SourceFile& file, const Storage& storage,
-                                                          const Source* source) {
-  {
-    const std::scoped_lock lock(mutex_);
-    const auto found = files_.find(file.path);
-    if (found != files_.end() && found->second.first == file) return found->second.second;
+  Found run() const {
+    if (!is_includable(name_)) return std::nullopt;
+    if (Found file = as_the_compiler()) return file;
+    if (!catalog_.is_system(from_path_)) return by_guess();
+    // A library's headers include each other through its folder, which the user may have named with --include.
+    return flags_.is_from_build ? std::nullopt : first_in(codebase_.flags.include_folders);
   }
-  BuildDefines surroundings(defines());
-  auto declarations =
-      std::make_shared<const Declarations>(source != nullptr ? read_declarations(*source, &surroundings)
-                                                             : declarations_of(storage.read(file.path), &surroundings));
-  const std::scoped_lock lock(mutex_);
-  files_[file.path] = {file, declarations};
-  return declarations;
-}
 
-void DeclarationCache::drop_unused(std::string_view root) {
-  const std::scoped_lock lock(mutex_);
-  absl::erase_if(
-      files_, [&](const auto& entry) { return entry.second.second.use_count() == 1 && is_within(entry.first, root); });
-}
+ private:
+  Found as_the_compiler() const {
+    if (Found file = is_quoted_ ? in_folder(folder_of(from_path_)) : std::nullopt) return file;
+    Folders folders = Folders(flags_.folders).subspan(is_quoted_ ? 0 : flags_.quoted_only);
+    // A header that includes its own name wants the next of that name, as #include_next does.
+    const auto holds_includer = [&](const std::string& folder) { return is_path_in(from_path_, folder); };
+    if (const auto own = std::ranges::find_if(folders, holds_includer); own != folders.end()) {
+      folders = {own + 1, folders.end()};
+    } else if (std::ranges::any_of(flags_.system_folders, holds_includer)) {
+      folders = {};
+    }
+    if (Found file = first_in(folders)) return file;
+    const bool trusts_system = flags_.is_from_build && !flags_.lacks_sysroot && !is_quoted_;
+    return trusts_system || catalog_.is_system(from_path_) ? first_in(flags_.system_folders) : std::nullopt;
+  }
 
-size_t DeclarationCache::size() const {
-  const std::scoped_lock lock(mutex_);
-  return files_.size();
-}
+  Found by_guess() const {
+    if (Found file = is_quoted_ ? beside_in_any_case() : std::nullopt) return file;
+    const std::string* const nearest = nearest_of(catalog_.own_files_);
+    const std::string_view base =
+        nearest != nullptr ? std::string_view(*nearest).substr(0, nearest->size() - name_.size() - 1) : "";
+    const std::vector<std::string>& listed = codebase_.flags.include_folders;
+    const bool is_exact = nearest != nullptr && nearest->ends_with(name_);
+    if (is_exact && std::ranges::find(listed, base) != listed.end()) return at(*nearest);
+    if (Found file = first_in(listed)) return file;
+    // <time.h> is the system's, even if the project has a util/time.h, unless that lies in an include folder.
+    if (is_exact && (is_quoted_ || flags_.lacks_sysroot || base.ends_with("/include") || base.ends_with("/uapi"))) {
+      return at(*nearest);
+    }
+    if (Found file = is_quoted_ ? std::nullopt : first_in(flags_.system_folders)) return file;
+    if (is_exact) return at(*nearest);
+    if (Found file = in_folder(codebase_.root)) return file;
+    if (Found file = first_in(codebase_.ignored_folders)) return file;
+    if (nearest != nullptr) return at(*nearest);
+    if (Found file = is_quoted_ ? first_in(flags_.system_folders) : std::nullopt) return file;
+    if (const std::string* const ignored = nearest_of(catalog_.ignored_files_)) return at(*ignored);
+    return outside_in_any_case();
+  }
+
+  bool is_path_in(std::string_view path, std::string_view folder) const {
+    return path.size() == folder.size() + 1 + name_.size() && is_within(path, folder) && path.ends_with(name_);
+  }
+
+  std::string path_in(std::string_view folder) const {
+    return (std::filesystem::path(folder) / name_).lexically_normal();
+  }
+
+  Found at(const std::string& path) const {
+    if (path == from_path_ || !catalog_.may_read(path)) return std::nullopt;
+    const auto listed = std::ranges::lower_bound(codebase_.files, path, {}, &SourceFile::path);
+    if (listed != codebase_.files.end() && listed->path == path) return *listed;
+    const Found file = codebase_.storage->locate(path);
+    return file && catalog_.may_read(file->path) && is_includable(file->path) ? file : std::nullopt;
+  }
+
+  Found in_folder(std::string_view folder) const { return at(path_in(folder)); }
+
+  Found first_in(Folders folders) const {
+    for (const std::string& folder : folders) {
+      if (Found file = in_folder(folder)) return file;
+    }
+    return std::nullopt;
+  }
+
+  std::span<const std::string* const> namesakes_in(const PathsByName& files) const {
+    const auto found = files.find(key_of(name_));
+    return found == files.end() ? std::span<const std::string* const>() : found->second;
+  }
+
+  // Of the files whose paths end in the name. One in the right case beats any other.
+  const std::string* nearest_of(const PathsByName& files) const {
+    const std::string ending = "/" + name_;
+    const std::string* nearest = nullptr;
+    std::tuple<bool, int, ptrdiff_t> best;
+    for (const std::string* const path : namesakes_in(files)) {
+      if (!absl::EndsWithIgnoreCase(*path, ending) || *path == from_path_) continue;
+      const std::tuple nearness(path->ends_with(ending), shared_depth(*path, from_path_),
+                                -std::ranges::count(*path, '/'));
+      if (nearest == nullptr || nearness > best) std::tie(nearest, best) = std::pair(path, nearness);
+    }
+    return nearest;
+  }
+
+  // Code that was written on Windows or macOS may spell a name in any case.
+  Found beside_in_any_case() const {
+    const std::string wanted = path_in(folder_of(from_path_));
+    for (const std::string* const path : namesakes_in(catalog_.own_files_)) {
+      if (absl::EqualsIgnoreCase(*path, wanted)) return at(*path);
+    }
+    return std::nullopt;
+  }
+
+  Found outside_in_any_case() const {
+    for (const std::string& folder : codebase_.flags.include_folders) {
+      if (folder == codebase_.root || is_within(folder, codebase_.root) || catalog_.is_system(folder + "/x")) continue;
+      if (Found file = below_in_any_case(folder)) return file;
+    }
+    const std::string lower = absl::AsciiStrToLower(name_);
+    for (const std::string& folder : lower == name_ ? Folders() : Folders(flags_.system_folders)) {
+      if (Found file = at((std::filesystem::path(folder) / lower).lexically_normal())) return file;
+    }
+    return std::nullopt;
+  }
+
+  Found below_in_any_case(std::string path) const {
+    for (const std::string_view part : absl::StrSplit(name_, '/')) {
+      const std::vector<std::string> entries = codebase_.storage->list(path);
+      const auto entry = std::ranges::find_if(
+          entries, [&](std::string_view name) { return absl::EqualsIgnoreCase(absl::StripSuffix(name, "/"), part); });
+      if (entry == entries.end()) return std::nullopt;
+      absl::StrAppend(&path, "/", absl::StripSuffix(*entry, "/"));
+    }
+    return at(path);
+  }
+
+  const Catalog& catalog_;
+  const Codebase& codebase_;
+  const std::string name_;
+  const bool is_quoted_;
+  const std::string_view from_path_;
+  const IncludeFlags& flags_;
+};
 
 Catalog::Catalog(Codebase codebase, std::shared_ptr<DeclarationCache> cache)
     : codebase_(std::move(codebase)),
-      cache_(cache ? std::move(cache) : std::make_shared<DeclarationCache>(codebase_.flags.defines)) {
-  for (const SourceFile& file : codebase_.files) by_file_name_[file_name_of(file.path)].push_back(&file);
+      cache_(cache ? std::move(cache) : std::make_shared<DeclarationCache>()),
+      default_flags_{.system_folders = codebase_.flags.system_folders} {
+  own_files_.reserve(codebase_.files.size());
+  for (const SourceFile& file : codebase_.files) own_files_[key_of(file.path)].push_back(&file.path);
+  for (const std::string& path : codebase_.large_headers) own_files_[key_of(path)].push_back(&path);
+  for (const std::string& path : codebase_.ignored_headers) ignored_files_[key_of(path)].push_back(&path);
 }
 
-const Header* Catalog::include(std::string_view name, std::string_view from_path) const {
+FileFlags Catalog::flags_of(std::string_view path) const {
+  const BuildUnits& build = *codebase_.flags.build;
+  const BuildUnit* const unit = build.nearest_to(path);
+  return unit != nullptr ? FileFlags{&build.include_flags[unit->include_flags], unit->defines}
+                         : FileFlags{&default_flags_};
+}
+
+const Header* Catalog::find(std::string_view name, std::string_view from_path, const IncludeFlags& flags) const {
+  if (name.size() < 3 || name.back() != (name.front() == '<' ? '>' : '"')) return nullptr;
+  const Found file = Search(*this, name, from_path, flags).run();
+  if (!file) return nullptr;
+  const auto namesakes = own_files_.find(key_of(file->path));
+  const Header header{*file, is_system(file->path), namesakes != own_files_.end() && namesakes->second.size() > 1};
   const std::scoped_lock lock(mutex_);
-  std::vector<Header*> unlinked;
-  const auto reach = [&](std::string_view included, std::string_view from) -> const Header* {
-    const std::optional<SourceFile> file = resolve(included, from);
-    if (!file) return nullptr;
-    const auto [entry, is_new] = headers_.try_emplace(file->path);
-    if (is_new) {
-      const auto namesakes = by_file_name_.find(file_name_of(file->path));
-      entry->second = {*file, is_system(file->path), namesakes != by_file_name_.end() && namesakes->second.size() > 1,
-                       cache_->get(*file, *codebase_.storage)};
-      unlinked.push_back(&entry->second);
-    }
-    return &entry->second;
-  };
-  const Header* const root = reach(name, from_path);
-  while (!unlinked.empty()) {
-    Header* const header = unlinked.back();
-    unlinked.pop_back();
-    for (const std::string& nested : header->declarations->includes)
-      header->includes.push_back(reach(nested, header->file.path));
-  }
-  return root;
+  return &headers_.try_emplace(file->path, header).first->second;
 }
 
-std::optional<SourceFile> Catalog::resolve(std::string_view name, std::string_view from_path) const {
-  if (name.size() < 3 || name.back() != (name.front() == '<' ? '>' : '"')) return std::nullopt;
-  const bool is_quoted = name.front() == '"';
-  name = name.substr(1, name.size() - 2);
-  if (!is_includable(name)) return std::nullopt;
-  const auto first_in = [&](const std::vector<std::string>& folders) -> std::optional<SourceFile> {
-    for (const std::string& folder : folders) {
-      if (auto file = find_in_folder(folder, name, from_path)) return file;
-    }
-    return std::nullopt;
-  };
-  if (auto beside = is_quoted ? find_in_folder(folder_of(from_path), name, from_path) : std::nullopt) return beside;
-  if (is_system(from_path)) return first_in(codebase_.flags.system_folders);
-
-  const SourceFile* const nearest = find_nearest(name, from_path);
-  // <time.h> is the system's, even if the project has a util/time.h, unless that lies in an include folder.
-  if (nearest != nullptr) {
-    const std::string_view base = std::string_view(nearest->path).substr(0, nearest->path.size() - name.size() - 1);
-    const std::vector<std::string>& listed = codebase_.flags.include_folders;
-    if (std::ranges::find(listed, base) != listed.end()) return *nearest;
-    if (auto file = first_in(listed)) return file;
-    if (is_quoted || base.ends_with("/include") || base.ends_with("/uapi")) return *nearest;
-  } else if (auto file = first_in(codebase_.flags.include_folders)) {
-    return file;
+const Header* Catalog::find(std::string_view name, const Header& from, const IncludeFlags& flags) const {
+  {
+    const std::scoped_lock lock(mutex_);
+    const auto& known = found_[{&from, &flags}];
+    if (const auto found = known.find(name); found != known.end()) return found->second;
   }
-  if (auto file = is_quoted ? std::nullopt : first_in(codebase_.flags.system_folders)) return file;
-  if (nearest != nullptr) return *nearest;
-  if (auto file = find_in_folder(codebase_.root, name, from_path)) return file;
-  if (auto file = first_in(codebase_.ignored_folders)) return file;
-  return is_quoted ? first_in(codebase_.flags.system_folders) : std::nullopt;
-}
-
-// A header never finds itself, which is what #include_next wants.
-std::optional<SourceFile> Catalog::find_in_folder(std::string_view folder, std::string_view name,
-                                                  std::string_view from_path) const {
-  const std::string path = (std::filesystem::path(folder) / name).lexically_normal();
-  if (path == from_path || !may_read(path)) return std::nullopt;
-  const auto listed = std::ranges::lower_bound(codebase_.files, path, {}, &SourceFile::path);
-  if (listed != codebase_.files.end() && listed->path == path) return *listed;
-  std::optional<SourceFile> file = codebase_.storage->locate(path);
-  return file && may_read(file->path) && is_includable(file->path) ? file : std::nullopt;
-}
-
-const SourceFile* Catalog::find_nearest(std::string_view name, std::string_view from_path) const {
-  const auto namesakes = by_file_name_.find(file_name_of(name));
-  if (namesakes == by_file_name_.end()) return nullptr;
-  const SourceFile* nearest = nullptr;
-  std::pair<int, ptrdiff_t> best;
-  for (const SourceFile* file : namesakes->second) {
-    const std::string& path = file->path;
-    if (path.size() <= name.size() || !path.ends_with(name) || path[path.size() - name.size() - 1] != '/' ||
-        path == from_path)
-      continue;
-    const std::pair nearness(shared_depth(path, from_path), -std::ranges::count(path, '/'));
-    if (nearest == nullptr || nearness > best) std::tie(nearest, best) = std::pair(file, nearness);
-  }
-  return nearest;
+  const Header* const header = find(name, from.file.path, flags);
+  const std::scoped_lock lock(mutex_);
+  return found_[{&from, &flags}].try_emplace(name, header).first->second;
 }
 
 bool Catalog::may_read(std::string_view path) const {
@@ -173,7 +215,7 @@ std::vector<std::string> Catalog::header_names(std::string_view typed, std::stri
   const std::string_view subfolder = start.substr(0, start.rfind('/') + 1);
   std::vector<std::string> names;
   const auto offer = [&](std::string_view name) {
-    if (names.size() < kMostNames && name.starts_with(start) && name.ends_with(".h"))
+    if (names.size() < kMostNames && name.starts_with(start) && is_header_name(name))
       names.push_back(absl::StrCat(opener, name, closer));
   };
   const auto offer_folder = [&](std::string_view base) {
@@ -186,9 +228,8 @@ std::vector<std::string> Catalog::header_names(std::string_view typed, std::stri
   std::ranges::for_each(codebase_.flags.include_folders, offer_folder);
   // A project's header goes by its path from the buffer's folder, from an include folder, or by its bare name.
   for (const bool beside : {true, false}) {
-    for (const SourceFile& file : codebase_.files) {
-      const std::string_view path = file.path;
-      if (!path.ends_with(".h") || path == from_path || is_within(path, folder_of(from_path)) != beside) continue;
+    const auto offer_file = [&](std::string_view path) {
+      if (!is_header_name(path) || path == from_path || is_within(path, folder_of(from_path)) != beside) return;
       const size_t include = path.rfind("/include/");
       if (beside && opener == "\"") offer(path.substr(folder_of(from_path).size() + 1));
       if (include != std::string_view::npos && include >= codebase_.root.size()) {
@@ -196,7 +237,9 @@ std::vector<std::string> Catalog::header_names(std::string_view typed, std::stri
       } else if (!beside || opener == "<") {
         offer(subfolder.empty() ? file_name_of(path) : path.substr(codebase_.root.size() + 1));
       }
-    }
+    };
+    for (const SourceFile& file : codebase_.files) offer_file(file.path);
+    std::ranges::for_each(codebase_.large_headers, offer_file);
   }
   return names;
 }

@@ -1,5 +1,6 @@
 #include "project/codebase.hpp"
 
+#include <absl/strings/match.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -25,20 +26,7 @@ class DiskStorage : public Storage {
     return error ? std::nullopt : std::optional(file);
   }
 
-  std::string read(const std::string& path) const override {
-    // The file may have become a link or a FIFO since it was listed.
-    const int descriptor = open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
-    if (descriptor < 0) return {};
-    std::string bytes;
-    struct stat status{};
-    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
-        std::cmp_less_equal(status.st_size, kLargestHeaderBytes)) {
-      bytes.resize(status.st_size);
-      bytes.resize(std::max<ssize_t>(0, ::read(descriptor, bytes.data(), bytes.size())));
-    }
-    close(descriptor);
-    return text_of_file(std::move(bytes));
-  }
+  std::string read(const std::string& path) const override { return read_text(path, kLargestHeaderBytes); }
 
   std::vector<std::string> list(const std::string& folder) const override {
     std::vector<std::string> names;
@@ -63,6 +51,26 @@ std::string text_of_file(std::string bytes) {
   constexpr size_t kSniffedBytes = 1024;
   const bool is_binary = std::ranges::count(std::string_view(text).substr(0, kSniffedBytes), '\0') > 4;
   return is_binary ? std::string() : std::move(text);
+}
+
+std::string read_text(const std::string& path, uint64_t largest_bytes) {
+  // The file may have become a link or a FIFO since it was listed.
+  const int descriptor = open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
+  if (descriptor < 0) return {};
+  std::string bytes;
+  struct stat status{};
+  if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
+      std::cmp_less_equal(status.st_size, largest_bytes)) {
+    bytes.resize(status.st_size);
+    bytes.resize(std::max<ssize_t>(0, ::read(descriptor, bytes.data(), bytes.size())));
+  }
+  close(descriptor);
+  return text_of_file(std::move(bytes));
+}
+
+bool is_includable(std::string_view name) {
+  return std::ranges::any_of(std::array{".h", ".c", ".inc", ".def", ".inl", ".x", ".tbl"},
+                             [&](std::string_view extension) { return absl::EndsWithIgnoreCase(name, extension); });
 }
 
 std::string checked_folder(const fs::path& folder) {

@@ -2,12 +2,15 @@
 // Paths are absolute, with no links or dots in them.
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
+
+#include "project/build_flags.hpp"
 
 namespace foresee {
 
@@ -41,27 +44,20 @@ std::shared_ptr<const Storage> disk_storage();
 
 // A file's bytes, decoded. Empty if it is binary.
 std::string text_of_file(std::string bytes);
+// The same of a regular file on the disk. Empty if it cannot be read, or is larger.
+std::string read_text(const std::string& path, uint64_t largest_bytes);
 
 // Larger files are generated or bundled. Such a header still gives its declarations to a file that includes it.
 constexpr uint64_t kLargestIndexedBytes = 1 << 20;
-constexpr uint64_t kLargestHeaderBytes = 8 << 20;
-
-struct BuildFlags {
-  std::vector<std::string> include_folders;
-  std::vector<std::string> system_folders;
-  std::string defines;  // As #define lines.
-
-  bool operator==(const BuildFlags&) const = default;
-};
-
-// From compile_commands.json or compile_flags.txt in `root` or its build folder, if there is one. `root` may be empty.
-BuildFlags read_build_flags(const std::string& root, const std::vector<std::string>& extra_include_folders,
-                            const Storage& storage = *disk_storage());
+constexpr uint64_t kLargestHeaderBytes = 32 << 20;
 
 struct Codebase {
-  std::string root;               // Empty for no project, which still has the system's headers.
-  std::vector<SourceFile> files;  // In the order of their paths.
-  std::vector<std::string> ignored_folders;
+  std::string root;                          // Empty for no project, which still has the system's headers.
+  std::vector<SourceFile> files;             // In the order of their paths.
+  std::vector<std::string> ignored_folders;  // In the root.
+  // These are not indexed, but an #include finds them by name.
+  std::vector<std::string> large_headers;
+  std::vector<std::string> ignored_headers;
   BuildFlags flags;
   std::shared_ptr<const Storage> storage = disk_storage();
 };
@@ -74,7 +70,17 @@ inline bool is_within(std::string_view path, std::string_view folder) {
          (path[folder.size()] == '/' || folder.back() == '/');
 }
 
-inline bool is_source_name(std::string_view name) { return name.ends_with(".c") || name.ends_with(".h"); }
+inline bool is_under_any(std::string_view path, const std::vector<std::string>& folders) {
+  return std::ranges::any_of(folders, [&](const std::string& folder) { return is_within(path, folder); });
+}
+
+// Code from DOS and Windows has its names in capitals.
+inline bool is_header_name(std::string_view name) { return name.ends_with(".h") || name.ends_with(".H"); }
+inline bool is_source_name(std::string_view name) {
+  return name.ends_with(".c") || name.ends_with(".C") || is_header_name(name);
+}
+// Anything else that an #include names, a file of secrets for one, is left unread.
+bool is_includable(std::string_view name);
 
 inline std::string_view folder_of(std::string_view path) {
   const size_t slash = path.rfind('/');
@@ -82,6 +88,11 @@ inline std::string_view folder_of(std::string_view path) {
 }
 
 inline std::string_view file_name_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+inline std::string_view stem_of(std::string_view path) {
+  const std::string_view name = file_name_of(path);
+  return name.substr(0, name.rfind('.'));
+}
 
 // How many folders two paths share.
 int shared_depth(std::string_view first, std::string_view second);

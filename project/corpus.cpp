@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "lexer/lexer.hpp"
-#include "project/catalog.hpp"
+#include "project/include_crawler.hpp"
 #include "project/parallel.hpp"
 #include "project/redaction.hpp"
 #include "project/safe_file.hpp"
@@ -20,7 +20,7 @@ namespace {
 using nlohmann::json;
 
 constexpr std::string_view kMagic = "foresee corpus ";
-constexpr std::string_view kVersion = "1";
+constexpr std::string_view kVersion = "2";
 constexpr uint64_t kLargestContentsBytes = 256 << 20;
 
 // JSON holds only UTF-8, and a path may hold any bytes.
@@ -56,6 +56,56 @@ std::string compress(std::string_view text) {
   std::string frame(ZSTD_compressBound(text.size()), '\0');
   frame.resize(ZSTD_compress2(context.get(), frame.data(), frame.size(), text.data(), text.size()));
   return frame;
+}
+
+json build_to_json(const BuildUnits& build, const NameSet& names) {
+  json all = {{"units", json::array()}, {"include_flags", json::array()}};
+  for (const BuildUnit& unit : build.units)
+    all["units"].push_back({escaped(unit.path), unit.include_flags, escaped(redact(unit.defines, names))});
+  for (const IncludeFlags& flags : build.include_flags) {
+    all["include_flags"].push_back({{"folders", escaped_all(flags.folders)},
+                                    {"quoted_only", flags.quoted_only},
+                                    {"system_folders", escaped_all(flags.system_folders)},
+                                    {"forced", escaped_all(flags.forced)},
+                                    {"is_from_build", flags.is_from_build},
+                                    {"lacks_sysroot", flags.lacks_sysroot}});
+  }
+  return all;
+}
+
+BuildUnits build_from_json(const json& all) {
+  BuildUnits build;
+  for (const json& flags : all.at("include_flags")) {
+    const IncludeFlags& added =
+        build.include_flags.emplace_back(unescaped_all(flags.at("folders")), whole_number(flags.at("quoted_only")),
+                                         unescaped_all(flags.at("system_folders")), unescaped_all(flags.at("forced")),
+                                         flags.at("is_from_build").get<bool>(), flags.at("lacks_sysroot").get<bool>());
+    if (added.quoted_only > added.folders.size()) throw InputError("its build flags are damaged");
+  }
+  for (const json& unit : all.at("units")) {
+    const BuildUnit& added = build.units.emplace_back(
+        unescaped(unit.at(0).get<std::string>()), whole_number(unit.at(1)), unescaped(unit.at(2).get<std::string>()));
+    if (added.include_flags >= build.include_flags.size()) throw InputError("its build flags are damaged");
+  }
+  std::ranges::sort(build.units, {}, &BuildUnit::path);
+  return build;
+}
+
+// Format 1's defines hold for the whole root, and its include folders for no file in particular.
+Codebase codebase_from_json(const json& entry) {
+  Codebase codebase{.root = unescaped(entry.at("root").get<std::string>()),
+                    .ignored_folders = unescaped_all(entry.at("ignored_folders")),
+                    .flags = {unescaped_all(entry.at("include_folders")), unescaped_all(entry.at("system_folders"))}};
+  if (entry.contains("defines")) {
+    codebase.flags.build = std::make_shared<const BuildUnits>(
+        BuildUnits{{{codebase.root + "/", 0, unescaped(entry.at("defines").get<std::string>())}},
+                   {{.system_folders = codebase.flags.system_folders}}});
+  } else {
+    codebase.flags.build = std::make_shared<const BuildUnits>(build_from_json(entry.at("build")));
+    codebase.large_headers = unescaped_all(entry.at("large_headers"));
+    codebase.ignored_headers = unescaped_all(entry.at("ignored_headers"));
+  }
+  return codebase;
 }
 
 // Notes which files the resolving of includes finds.
@@ -135,8 +185,9 @@ json read_contents(const CorpusStorage& storage) {
   const std::string start = storage.bytes_at(0, std::min<uint64_t>(storage.size(), 24));
   if (!start.starts_with(kMagic)) throw InputError("it is not a corpus file");
   const std::string version = start.substr(kMagic.size(), start.find('\n') - kMagic.size());
-  if (version != kVersion) {
-    throw InputError("it has format " + escaped(version) + ", and this foresee reads format " + std::string(kVersion));
+  if (version != "1" && version != kVersion) {
+    throw InputError("it has format " + escaped(version) + ", and this foresee reads formats 1 to " +
+                     std::string(kVersion));
   }
   const uint64_t offset = read_little_endian(storage.bytes_at(storage.size() - 8, 8));
   return json::parse(storage.decompress(offset, storage.size() - 8 - offset, kLargestContentsBytes));
@@ -162,8 +213,8 @@ class CorpusWriter {
     const auto recorder = std::make_shared<Recorder>(codebase.storage);
     Codebase recorded = codebase;
     recorded.storage = recorder;
-    const Catalog catalog(std::move(recorded));
-    summary_.tokens += store_whole(codebase.files, *codebase.storage, &catalog);
+    IncludeCrawler crawler(std::move(recorded));
+    summary_.tokens += store_whole(codebase.files, *codebase.storage, &crawler);
     summary_.files += codebase.files.size();
 
     std::map<std::string, SourceFile> headers;
@@ -177,18 +228,24 @@ class CorpusWriter {
     for (const auto& [path, header] : headers)
       (is_private(path, codebase) ? private_headers : open_headers).push_back(header);
     store_whole(open_headers, *codebase.storage, nullptr);
-    add_declared_names(codebase.flags.defines, names_);
+    for (const BuildUnit& unit : codebase.flags.build->units) add_declared_names(unit.defines, names_);
     store_redacted(private_headers, *codebase.storage);
 
     std::vector<std::string> paths;
     paths.reserve(codebase.files.size());
     for (const SourceFile& source : codebase.files) paths.push_back(source.path);
+    const auto packed = [&](std::vector<std::string> candidates) {
+      std::erase_if(candidates, [&](const std::string& path) { return !recorder->found.contains(path); });
+      return escaped_all(candidates);
+    };
     contents_["codebases"].push_back({{"root", escaped(codebase.root)},
                                       {"files", escaped_all(paths)},
                                       {"ignored_folders", escaped_all(codebase.ignored_folders)},
                                       {"include_folders", escaped_all(codebase.flags.include_folders)},
                                       {"system_folders", escaped_all(codebase.flags.system_folders)},
-                                      {"defines", escaped(redact(codebase.flags.defines, names_))}});
+                                      {"large_headers", packed(codebase.large_headers)},
+                                      {"ignored_headers", packed(codebase.ignored_headers)},
+                                      {"build", build_to_json(*codebase.flags.build, names_)}});
   }
 
   // A header that a codebase does not list as its own, or one that is excluded where an include folder leads.
@@ -202,8 +259,8 @@ class CorpusWriter {
     return std::ranges::any_of(codebases_, leaves_out) || std::ranges::any_of(includer.flags.include_folders, excludes);
   }
 
-  // Gives the number of tokens. With a catalog, the files' includes are followed in it.
-  size_t store_whole(std::span<const SourceFile> files, const Storage& storage, const Catalog* catalog) {
+  // Gives the number of tokens. With a crawler, the files' includes are followed.
+  size_t store_whole(std::span<const SourceFile> files, const Storage& storage, IncludeCrawler* crawler) {
     constexpr size_t kBatch = 256;
     std::mutex mutex;
     size_t token_count = 0;
@@ -215,11 +272,10 @@ class CorpusWriter {
         frames[i] = compress(text);
         const std::vector<Token> tokens = lex(text);
         NameSet names;
-        for (size_t at = 0; at < tokens.size(); ++at) {
-          if (is_name(tokens[at].word)) names.insert(tokens[at].word);
-          if (catalog != nullptr && at > 0 && takes_header(tokens[at - 1].type))
-            catalog->include(tokens[at].text(text), path);
+        for (const Token& token : tokens) {
+          if (is_name(token.word)) names.insert(token.word);
         }
+        if (crawler != nullptr) crawler->crawl(path, {text, tokens});
         const std::scoped_lock lock(mutex);
         names_.merge(names);
         token_count += tokens.size();
@@ -262,11 +318,8 @@ std::vector<Codebase> read_corpus(const std::filesystem::path& file) try {
     storage->links[unescaped(asked)] = unescaped(found.get<std::string>());
   std::vector<Codebase> codebases;
   for (const json& entry : contents.at("codebases")) {
-    Codebase codebase{.root = unescaped(entry.at("root").get<std::string>()),
-                      .ignored_folders = unescaped_all(entry.at("ignored_folders")),
-                      .flags = {unescaped_all(entry.at("include_folders")), unescaped_all(entry.at("system_folders")),
-                                unescaped(entry.at("defines").get<std::string>())},
-                      .storage = storage};
+    Codebase codebase = codebase_from_json(entry);
+    codebase.storage = storage;
     for (const std::string& path : unescaped_all(entry.at("files"))) {
       const std::optional<SourceFile> source = storage->locate(path);
       const bool in_order = codebase.files.empty() || codebase.files.back().path < path;
@@ -285,14 +338,14 @@ std::vector<Codebase> read_corpus(const std::filesystem::path& file) try {
   throw InputError("cannot use " + file.string() + ": " + error.what());
 }
 
-std::vector<Codebase> open_inputs(std::span<const std::string> inputs,
-                                  const std::vector<std::string>& include_folders) {
+std::vector<Codebase> open_inputs(std::span<const std::string> inputs, const std::vector<std::string>& include_folders,
+                                  const std::string& compile_commands) {
   std::vector<Codebase> codebases;
   for (const std::string& input : inputs) {
     if (std::filesystem::is_regular_file(input)) {
       std::ranges::move(read_corpus(input), std::back_inserter(codebases));
     } else {
-      codebases.push_back(open_codebase(input, include_folders));
+      codebases.push_back(open_codebase(input, include_folders, compile_commands));
     }
   }
   return codebases;

@@ -28,7 +28,7 @@ std::vector<HeldOutFile> hold_out(std::span<Codebase> codebases, double share, s
     const Codebase& codebase = codebases[number];
     for (size_t i = 0; i < codebase.files.size(); ++i) {
       const SourceFile& file = codebase.files[i];
-      if (file.path.ends_with(".c") && file.size <= kLargestHeldOutBytes)
+      if (!is_header_name(file.path) && file.size <= kLargestHeldOutBytes)
         eligible.emplace_back(digest_of(file.path.substr(codebase.root.size() + 1)), number, i);
     }
   }

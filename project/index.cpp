@@ -54,7 +54,7 @@ Exports::Exports(Files files, std::vector<std::shared_ptr<const Declarations>> d
     : declarations_(std::move(declarations)) {
   for (uint32_t file = 0; file < files.size(); ++file) {
     const SymbolTable& table = declarations_[file]->symbols;
-    const bool is_header = files[file].path.ends_with(".h");
+    const bool is_header = is_header_name(files[file].path);
     memory_bytes_ += table.memory_bytes();
     for (const auto& [name, latest] : table.names()) {
       for (const SymbolIndex symbol : latest) {
@@ -65,7 +65,7 @@ Exports::Exports(Files files, std::vector<std::shared_ptr<const Declarations>> d
     }
   }
   const auto order = [&](const Entry& entry) {
-    return std::tuple(symbol_of(entry)->name, !files[entry.file].path.ends_with(".h"), entry.file, entry.symbol);
+    return std::tuple(symbol_of(entry)->name, !is_header_name(files[entry.file].path), entry.file, entry.symbol);
   };
   std::ranges::sort(entries_, [&](const Entry& a, const Entry& b) {
     return a.head != b.head ? a.head < b.head : order(a) < order(b);

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "lexer/lexer.hpp"
 #include "platform/platform.hpp"
+#include "project/imports.hpp"
 #include "project/parallel.hpp"
 
 namespace foresee {
@@ -157,23 +159,17 @@ void Project::apply(Changes changes) {
   }
   watcher_.keep_only_folders([&](const std::string& folder) { return walker_.knows(folder); });
   // A new folder in the root may be a build's.
-  if (lookups_changed || changes.folders.contains(root())) read_flags();
+  if (lookups_changed || changes.folders.contains(root())) {
+    flags_ = read_build_flags(root(), options_.include_folders, options_.compile_commands, *lookups_);
+  }
   Codebase codebase = walker_.codebase(flags_);
   codebase.storage = lookups_;
   const Codebase* const old = draft_.catalog ? &draft_.catalog->codebase() : nullptr;
   if (lookups_changed || old == nullptr || old->files != codebase.files || old->flags != codebase.flags ||
-      old->ignored_folders != codebase.ignored_folders) {
+      old->ignored_folders != codebase.ignored_folders || old->large_headers != codebase.large_headers ||
+      old->ignored_headers != codebase.ignored_headers) {
     replace_codebase(std::move(codebase));
   }
-}
-
-void Project::read_flags() {
-  const BuildFlags flags = read_build_flags(root(), options_.include_folders, *lookups_);
-  if (!cache_ || flags.defines != flags_.defines) {
-    cache_ = std::make_shared<DeclarationCache>(flags.defines);
-    draft_ = {};
-  }
-  flags_ = flags;
 }
 
 // A shard whose files have changed stays in use until it has been rebuilt.
@@ -281,15 +277,24 @@ void Project::publish(bool indexing) {
   progress_ = progress;
 }
 
-// So that the first request in a file finds the system's headers read.
+// So that the first request in a file finds its headers read. A source that names no new header is likely to need no
+// new reading either.
 void Project::read_included_headers() {
+  constexpr size_t kMostSources = 100;
   if (draft_.shards.size() > Index::kNearShards) return;
+  std::set<std::string_view> seen;
+  size_t sources = 0;
   for (const auto& shard : draft_.shards) {
-    std::set<std::string_view> seen;
-    for (size_t file = 0; shard->exports && file < shard->files.size() && !stopping_; ++file) {
-      for (const std::string& name : shard->exports->of_file(file).includes) {
-        if (seen.insert(name).second) draft_.catalog->include(name, shard->files[file].path);
-      }
+    for (size_t file = 0; shard->exports && file < shard->files.size() && sources < kMostSources; ++file) {
+      const Declarations& declarations = shard->exports->of_file(file);
+      const size_t known = seen.size();
+      if (stopping_ || is_header_name(shard->files[file].path)) continue;
+      seen.insert(declarations.includes.begin(), declarations.includes.end());
+      if (seen.size() == known || !read_sources_.emplace(shard->files[file].path).second) continue;
+      Imports imports(draft_.catalog, shard->files[file].path);
+      const std::string text = lookups_->read(shard->files[file].path);
+      read_declarations({text, lex(text)}, &imports);
+      ++sources;
     }
   }
 }

@@ -17,6 +17,7 @@ namespace foresee {
 struct ProjectOptions {
   std::vector<std::string> include_folders;
   uint64_t memory_bytes = uint64_t{1} << 30;
+  std::string compile_commands;  // Empty for those that are found in the project.
 };
 
 class Project {
@@ -49,7 +50,6 @@ class Project {
   void follow_changes();
   void start_over();
   void apply(Changes changes);
-  void read_flags();
   void wake();
   void replace_codebase(Codebase codebase);
   bool build_next_shard();
@@ -67,10 +67,11 @@ class Project {
   Walker walker_;
   Watcher watcher_;
   BuildFlags flags_;
-  std::shared_ptr<DeclarationCache> cache_;
+  std::shared_ptr<DeclarationCache> cache_ = std::make_shared<DeclarationCache>();
   Index draft_;
   std::vector<bool> stale_;  // Of the draft's shards.
   std::vector<std::span<const SourceFile>> runs_;
+  std::set<std::string> read_sources_;  // Those whose headers have been read ahead of need.
   bool draft_changed_ = false;
   bool said_memory_is_short_ = false;
   std::chrono::steady_clock::time_point published_at_;

@@ -2,8 +2,7 @@
 // that are near it. For one thread at a time.
 #pragma once
 
-#include <absl/container/flat_hash_set.h>
-
+#include "project/imports.hpp"
 #include "project/index.hpp"
 
 namespace foresee {
@@ -13,15 +12,13 @@ struct NearShard {
   LeftOut left_out;
 };
 
-class ProjectView : public Surroundings {
+class ProjectView : public Imports {
  public:
   ProjectView(std::shared_ptr<const Index> index, std::string path);
 
   // Takes a newer index of the same project. Says whether every name that was looked up still means what it did.
   bool move_to(std::shared_ptr<const Index> index);
 
-  void include(uint32_t ordinal, std::string_view header) override;
-  Binding find_included(WordId name, uint32_t include_count) const override;
   Binding find_elsewhere(WordId name) const override;
 
   // Up to about `most` declared names that start with `prefix`, the nearest first.
@@ -30,56 +27,17 @@ class ProjectView : public Surroundings {
   // How often the near shards have a word, and its spelling if they do.
   std::pair<uint32_t, std::string_view> count_of(WordId word) const;
 
-  // The included header that has the buffer's own name, if any.
-  const SymbolTable* own_header(uint32_t include_count) const;
-
   std::span<const NearShard> near_shards() const { return near_; }
   const std::shared_ptr<const Index>& index() const { return index_; }
-  const std::string& path() const { return path_; }
 
  private:
-  struct Imported {
-    const Header* header;
-    uint32_t ordinal;
-    Origin origin;
-  };
-  // Packed, since each open buffer has tens of thousands.
-  struct Import {
-    uint32_t header : 12 = 0;
-    SymbolIndex symbol : 20 = kNoSymbol;
-  };
-  static constexpr size_t kMostHeaders = 1 << 12;
-  static constexpr size_t kMostSymbols = 1 << 19;
-  // What an import replaced, so that it can be taken back.
-  struct Change {
-    uint64_t head;
-    Import import;
-    Import replaced;
-  };
-  struct Included {
-    std::string name;
-    size_t first_header;
-    size_t first_change;
-  };
-
-  ProjectView(std::shared_ptr<const Index> index, std::string path, ProjectView* earlier);
-  LeftOut leave_out(const Shard& shard, ProjectView* earlier) const;
-  const Header* included_by(const Header& header, size_t number) const;
-  void import(const Header& header, uint32_t ordinal, Origin origin);
-  void forget_includes_from(uint32_t ordinal);
-  SymbolRef symbol_of(Import import) const;
+  void take_shards(std::shared_ptr<const Index> index);
   size_t left_out_of(const Shard& shard) const;
 
   std::shared_ptr<const Index> index_;
-  std::string path_;
   std::vector<const Shard*> shards_;  // The nearest first.
   std::vector<NearShard> near_;
 
-  std::vector<Included> included_;
-  std::vector<Imported> headers_;
-  absl::flat_hash_set<const Header*> seen_;
-  absl::flat_hash_map<WordId, std::array<Import, kNamespaceCount>> imports_;
-  std::vector<Change> changes_;
   mutable absl::flat_hash_map<WordId, Binding> found_elsewhere_;
   mutable bool forgot_lookups_ = false;
 };

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "platform/platform.hpp"
+#include "project/ignored_headers.hpp"
 
 namespace foresee {
 namespace {
@@ -15,6 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kIgnored = "an ignore rule excludes it";
+constexpr std::string_view kLarge = "it is larger than 1 MiB";
 
 uint64_t stamp_of(const std::string& folder) {
   uint64_t stamp = file_version(folder);
@@ -94,7 +96,7 @@ void Walker::list(const std::string& folder, Listing& listing) {
     } else if (!S_ISREG(status.st_mode)) {
       reason = S_ISLNK(status.st_mode) ? "it is a link" : "it is not a regular file";
     } else if (std::cmp_greater(status.st_size, kLargestIndexedBytes)) {
-      reason = "it is larger than 1 MiB";
+      reason = kLarge;
     } else if (access(path.c_str(), R_OK) != 0) {
       reason = "it cannot be read";
     }
@@ -112,15 +114,21 @@ void Walker::forget(const std::string& folder) {
 
 Codebase Walker::codebase(BuildFlags flags) const {
   Codebase codebase{.root = root_, .flags = std::move(flags)};
+  std::vector<std::string> all_ignored_folders;
   for (const auto& [folder, listing] : folders_) {
     codebase.files.insert(codebase.files.end(), listing.files.begin(), listing.files.end());
     for (const SkippedFile& skipped : listing.skipped) {
-      if (folder == root_ && skipped.path.ends_with('/'))
-        codebase.ignored_folders.emplace_back(folder_of(skipped.path));
+      if (skipped.reason == kLarge && is_header_name(skipped.path)) codebase.large_headers.push_back(skipped.path);
+      if (!skipped.path.ends_with('/')) continue;
+      all_ignored_folders.emplace_back(folder_of(skipped.path));
+      if (folder == root_) codebase.ignored_folders.push_back(all_ignored_folders.back());
     }
   }
   std::ranges::sort(codebase.files, {}, &SourceFile::path);
   std::ranges::sort(codebase.ignored_folders);
+  std::ranges::sort(codebase.large_headers);
+  std::ranges::sort(all_ignored_folders);
+  codebase.ignored_headers = find_ignored_headers(all_ignored_folders, *storage_);
   return codebase;
 }
 
@@ -131,10 +139,11 @@ std::vector<SkippedFile> Walker::skipped() const {
   return all;
 }
 
-Codebase open_codebase(const fs::path& root, const std::vector<std::string>& include_folders) {
+Codebase open_codebase(const fs::path& root, const std::vector<std::string>& include_folders,
+                       const std::string& compile_commands) {
   Walker walker(root);
   walker.scan(walker.root(), true);
-  return walker.codebase(read_build_flags(walker.root(), include_folders));
+  return walker.codebase(read_build_flags(walker.root(), include_folders, compile_commands));
 }
 
 }  // namespace foresee

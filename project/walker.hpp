@@ -51,6 +51,7 @@ class Walker {
 };
 
 // Walks a folder once.
-Codebase open_codebase(const std::filesystem::path& root, const std::vector<std::string>& include_folders);
+Codebase open_codebase(const std::filesystem::path& root, const std::vector<std::string>& include_folders,
+                       const std::string& compile_commands = {});
 
 }  // namespace foresee

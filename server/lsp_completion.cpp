@@ -75,6 +75,25 @@ void write_range(JsonWriter& json, LspPosition cursor, int64_t typed_characters)
   json.end_object().end_object();
 }
 
+// Replaces what is typed of a suggestion, and with it a wrong `.` or `->` on the same line.
+void write_edit(JsonWriter& json, const DocumentCursor& cursor, LspPosition position, const Suggestion& suggestion) {
+  const std::string_view line = last_line(std::string_view(cursor.document.text()).substr(0, cursor.byte_offset));
+  std::string_view replaced = suggestion.typed;
+  std::string text = suggestion.text;
+  const std::string_view before = line.substr(0, line.size() - std::min(line.size(), replaced.size()));
+  const std::string_view head = absl::StripTrailingAsciiWhitespace(before);
+  if (suggestion.needs_other_operator && (head.ends_with('.') || head.ends_with("->"))) {
+    const size_t start = head.size() - (head.ends_with('.') ? 1 : 2);
+    replaced = line.substr(start);
+    text = absl::StrCat(head.ends_with('.') ? "->" : ".", before.substr(head.size()), suggestion.text);
+    // An editor matches this against the text that is replaced.
+    json.field("filterText", absl::StrCat(before.substr(start), suggestion.text));
+  }
+  json.key("textEdit").begin_object().field("newText", text);
+  write_range(json, position, count_characters(replaced, cursor.encoding));
+  json.end_object();
+}
+
 std::vector<Suggestion> menu_at(Completer& completer, const CompletionRequest& request, bool invoked) {
   if (request.prefix.ends_with(';') || !(invoked || invites_menu(request.prefix))) return {};
   std::vector<Suggestion> menu = completer.complete(request).suggestions;
@@ -101,9 +120,8 @@ std::string completion_list_json(Completer& completer, const DocumentCursor& cur
       json.key("labelDetails").begin_object().field("description", suggestion.role).end_object();
     if (rank == 0) json.field("preselect", true);
     json.field("sortText", absl::StrCat(absl::Dec(rank++, absl::kZeroPad3)));
-    json.key("textEdit").begin_object().field("newText", suggestion.text);
-    write_range(json, position, count_characters(suggestion.typed, cursor.encoding));
-    json.end_object().end_object();
+    write_edit(json, cursor, position, suggestion);
+    json.end_object();
   }
   return json.end_array().end_object().take();
 }

@@ -38,6 +38,7 @@ Arity arity_of(size_t argument, size_t expected, bool open_ended) {
 
 // arguments = "(" [argument {"," argument}] ")"
 NodeId Grammar::parse_call(NodeId callee) {
+  const uint32_t open = reader_.at;
   SymbolRef signature = tree_[callee].symbol;
   CType function = scope().resolve(tree_[callee].type, &signature);
   if (function.outermost() == Derivation::Pointer) function = scope().resolve(function.inner(), &signature);
@@ -55,11 +56,9 @@ NodeId Grammar::parse_call(NodeId callee) {
   bool is_counted = is_known;
 
   const NodeId call = tree_.add({.kind = NodeKind::Call, .type = is_function ? function.inner() : CType{}}, {callee});
-  absl::InlinedVector<std::string_view, 8> arguments;
   CType type_argument;
   if (!expect(LeftParen)) return call;
-  while (!arguments.empty() || !at(RightParen)) {
-    const size_t number = arguments.size();
+  for (size_t number = 0; number > 0 || !at(RightParen); ++number) {
     Want want = number < wants.size() ? wants[number] : Want{};
     want.arity = is_counted ? arity_of(number, wants.size(), open_ended) : Arity::Unknown;
     const uint32_t first = reader_.at;
@@ -79,14 +78,13 @@ NodeId Grammar::parse_call(NodeId callee) {
     if (type_argument.known() && !is_function)
       tree_[call].type = type_argument.derivations ? type_argument : type_argument.derived(Derivation::Pointer);
     tree_.add_child(call, argument);
-    arguments.push_back(text_between(first, reader_.at));
     if (!eat(Comma)) break;
   }
   expect(RightParen);
-  const TokenType next = peek();
-  if (is_macro &&
-      (in_constant_ || next == Arrow || next == Dot || next == LeftBracket || (next == End && !failed_ && !stopped_))) {
-    const NodeId body = expand(signature, arguments);
+  const uint32_t end = reader_.at;
+  // One without parameters may stand for the name of one that has them.
+  if (signature.role() == Role::Macro && tree_[callee].kind == NodeKind::Name && (type_matters() || at_cursor())) {
+    const NodeId body = parse_value_of_macro(open - 1, end);
     tree_[call].expansion = body;
     if (body != kNoNode && tree_[body].type.known()) tree_[call].type = tree_[body].type;
   }

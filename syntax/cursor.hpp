@@ -68,6 +68,7 @@ struct CursorContext {
   SymbolRef operand_symbol;
   CType record;  // Whose member comes next.
   bool record_guessed = false;
+  bool has_wrong_operator = false;  // `.` stands where the record needs `->`, or the other way round.
   SymbolRef function;
   SymbolRef labels;  // The latest of this function's, placed or only jumped to.
   SymbolRef cases;   // The latest of the names after `case`. Those past `switch_token` are this switch's.

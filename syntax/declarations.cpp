@@ -16,10 +16,11 @@ void Grammar::parse_declaration(Specifiers specifiers) {
   }
   if (!parse_specifiers(specifiers)) return;
   if (specifiers.place == Place::Item && !specifiers.has_type && is_keyword(peek())) return;  // `[[likely]] return`
+  const bool is_placed = specifiers.type.is_record() && peek() != Identifier && skip_placement();
   if (!at(Semicolon)) return parse_init_declarators(specifiers);
-  if (specifiers.place == Place::Member && (specifiers.name_token == kNone || !specifiers.type.is_record())) {
-    declare_declarator(specifiers, {});
-  }
+  // Several compilers take a struct with a tag and no declarator as an anonymous member.
+  if (specifiers.place == Place::Member && specifiers.type.base != Base::Enum) declare_declarator(specifiers, {});
+  if (is_placed && state_.frame == kNone) declare_members_as_variables(specifiers.type);
   ++reader_.at;
   state_.statement_done = specifiers.place == Place::Item;
 }
@@ -37,19 +38,65 @@ void Grammar::parse_init_declarators(const Specifiers& specifiers) {
     if (is_member) {
       if (eat(Colon)) parse_constant();
       skip_decorations(true);
-    } else if (eat(Assign)) {
-      const Want want{symbols_[declared].type, text_at(declarator.name_token)};
-      if (!eat(LeftBrace)) {
-        note("=", parse_wanting(want));
-      } else if (specifiers.place == Place::Item) {
-        return push_frame({.kind = FrameKind::Initializer, .type = want.type, .specifiers = specifiers});
-      } else {
-        parse_nested({.kind = FrameKind::Initializer, .type = want.type});
-      }
+    } else if (!parse_initial_value(specifiers, declared)) {
+      return;
     }
+    last_specifiers_ = specifiers;
+    last_declared_ = declared;
   } while (eat(Comma));
   expect(Semicolon);
   state_.statement_done = specifiers.place == Place::Item;
+}
+
+// From after an initializer.
+void Grammar::parse_rest_of_declaration(const Specifiers& specifiers) {
+  if (eat(Comma)) return parse_init_declarators(specifiers);
+  expect(Semicolon);
+  state_.statement_done = specifiers.place == Place::Item;
+}
+
+// Gives false if it opened a list, whose closing brace resumes the declaration.
+bool Grammar::parse_initial_value(const Specifiers& specifiers, SymbolIndex declared) {
+  if (!eat(Assign)) return true;
+  const Want want{symbols_[declared].type, stable_name({&symbols_, declared})};
+  if (!eat(LeftBrace)) {
+    const bool needs_type = std::exchange(needs_type_, !specifiers.has_type);
+    const NodeId value = parse_wanting(want);
+    needs_type_ = needs_type;
+    note("=", value);
+    if (!specifiers.has_type && !failed_ && !at_cursor() && !stopped_) infer_type(declared, tree_[value].type);
+  } else if (specifiers.place == Place::Item) {
+    push_frame({.kind = FrameKind::Initializer, .type = want.type, .specifiers = specifiers});
+    return false;
+  } else {
+    parse_nested({.kind = FrameKind::Initializer, .type = want.type});
+  }
+  return true;
+}
+
+// For `auto` and `__auto_type`. A table only grows, so the variable is declared again.
+void Grammar::infer_type(SymbolIndex declared, CType type) {
+  Symbol variable = symbols_[declared];
+  if (!type.known() || (!variable.bound && state_.locals != declared)) return;
+  variable.type = type.outermost() == Derivation::Array ? type.inner().derived(Derivation::Pointer) : type;
+  const SymbolRef base = scope().find(type.name)[type.base == Base::Typedef ? kOrdinary : kTags];
+  const SymbolIndex again = symbols_.add(variable, std::string(symbols_.name_of(variable)),
+                                         std::string(base && type.base >= Base::Typedef ? base.name() : ""));
+  if (!variable.bound) state_.locals = again;
+}
+
+// IAR's headers declare registers as `volatile union { char POWER; ... } @ 0x87;`.
+void Grammar::declare_members_as_variables(CType record) {
+  Members members;
+  Scope own_file = scope();
+  own_file.surroundings = nullptr;
+  own_file.list_members(can_afford_lookups() ? record : CType{}, members);
+  effort_ += members.list.size();
+  for (const SymbolRef& member : members.list) {
+    if (member.role() != Role::Member) continue;
+    declare_as({.name = member->name, .type = member->type, .role = Role::Variable, .bound = true}, kNone,
+               std::string(member.name()), std::string(member.extra()));
+  }
 }
 
 // function-head = specifiers declarator {declaration} "{"
@@ -104,7 +151,7 @@ void Grammar::parse_declarator(const Specifiers& specifiers, Declarator& declara
   }
   if (mark(Slot::AfterDeclarator))
     context_.operand = pointers > 0 ? specifiers.type.derived(Derivation::Pointer) : specifiers.type;
-  for (;;) {
+  while (!skip_placement()) {
     if (at(LeftBracket) && ahead(1).type != LeftBracket) {
       ++reader_.at;
       at(LeftBracket);
@@ -142,7 +189,7 @@ void Grammar::parse_parameters(Declarator& function) {
       Declarator declarator;
       parse_specifiers(specifiers);
       parse_declarator(specifiers, declarator);
-      old_style &= !specifiers.any;
+      old_style &= !specifiers.any && (declarator.name_token != kNone || peek() == End);
       if (type_declared(specifiers, declarator) != CType{.base = Base::Void})
         declare_declarator(specifiers, declarator);
       // What stands here after all is a macro's argument, as in `static DEFINE_TIMER(poll, 2 * HZ)`.
@@ -195,8 +242,8 @@ SymbolIndex Grammar::declare_declarator(const Specifiers& specifiers, const Decl
     symbol.bound = false;
   }
   if (!symbol.bound) symbol.previous = *list;
-  const SymbolIndex index = declare(symbol, is_macro_use ? kNone : declarator.name_token,
-                                    specifiers.name_token == kNone ? "" : text_at(specifiers.name_token));
+  symbol.listed = !symbol.bound && list == &state_.locals && mode_ != Mode::Declarations;
+  const SymbolIndex index = declare(symbol, is_macro_use ? kNone : declarator.name_token, base_name_of(specifiers));
   if (!symbol.bound && !(is_macro_use && state_.frame == kNone)) *list = index;
   if (mode_ == Mode::Outline && symbol.role != Role::Parameter && symbols_[index].name != kNoWord) {
     const SymbolRef declared{&symbols_, index};
@@ -217,10 +264,11 @@ void Grammar::parse_member_declaration() {
     const Token& after = ahead(length);
     if (after.type == Semicolon || after.type == Hash ||
         (after.layout.gap == Gap::Line && after.layout.indent <= item_indent_)) {
-      const uint32_t first = reader_.at;
+      // Or it is a typedef from another header, and the member is anonymous.
+      const CType type = length > 1 ? CType{} : CType{.name = token().word, .base = Base::Typedef};
       skip_token();
       if (length > 1) skip_brackets();
-      if (!declare_members_of_macro(text_between(first, reader_.at))) declare_declarator({.place = Place::Member}, {});
+      declare_declarator({.type = type, .place = Place::Member}, {});
       return;
     }
   }
@@ -254,10 +302,9 @@ void Grammar::parse_enumerator() {
                         .role = Role::Constant,
                         .bound = true,
                         .has_value = value.has_value()};
-  state_.members =
-      declare(constant, name, owner.specifiers.name_token == kNone ? "" : text_at(owner.specifiers.name_token));
+  state_.members = declare(constant, name, base_name_of(owner.specifiers));
   if (mode_ == Mode::Outline) note(absl::StrCat("constant ", text_at(name), value ? absl::StrCat(" = ", *value) : ""));
-  if (!at(RightBrace)) expect(Comma);
+  if (!at(RightBrace) && !(reader_.in_insert && peek() == End)) expect(Comma);
 }
 
 // initializer = [designator {designator} "="] ("{" | assignment [","])

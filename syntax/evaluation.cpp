@@ -99,10 +99,10 @@ Evaluation apply(TokenType op, Constant left, Constant right, NodeId id) {
 
 }  // namespace
 
-Evaluation ExpressionTree::evaluate(NodeId id) const {
+Evaluation ExpressionTree::evaluate(NodeId id, bool unknown_is_zero) const {
   const Node& node = nodes_[id];
-  if (node.expansion != kNoNode) return evaluate(node.expansion);
-  const Evaluation not_constant{{}, "not a constant", id};
+  if (node.expansion != kNoNode) return evaluate(node.expansion, unknown_is_zero);
+  const Evaluation not_constant = unknown_is_zero ? integer(0) : Evaluation{{}, "not a constant", id};
   switch (node.kind) {
     case NodeKind::Literal:
       if (node.op == Number) return read_number(node.text, id);
@@ -111,10 +111,10 @@ Evaluation ExpressionTree::evaluate(NodeId id) const {
     case NodeKind::Name:
       return node.symbol.role() == Role::Constant && node.symbol->has_value ? integer(node.symbol->value)
                                                                             : not_constant;
-    case NodeKind::Binary: return evaluate_binary(id);
+    case NodeKind::Binary: return evaluate_binary(id, unknown_is_zero);
     case NodeKind::Cast:
     case NodeKind::Prefix: {
-      const Evaluation operand = evaluate(node.last_child);
+      const Evaluation operand = evaluate(node.last_child, unknown_is_zero);
       if (!operand.constant) return operand;
       const auto bits = static_cast<uint64_t>(operand.constant->value);
       if (node.kind == NodeKind::Cast)
@@ -125,24 +125,24 @@ Evaluation ExpressionTree::evaluate(NodeId id) const {
       return integer(node.op == Minus ? 0 - bits : ~bits, operand.constant->is_unsigned);
     }
     case NodeKind::Conditional: {
-      const Evaluation condition = evaluate(node.first_child);
+      const Evaluation condition = evaluate(node.first_child, unknown_is_zero);
       if (!condition.constant) return condition;
       const NodeId middle = nodes_[node.first_child].next_sibling;
-      if (condition.constant->value == 0) return evaluate(node.last_child);
-      return nodes_[middle].kind == NodeKind::Missing ? condition : evaluate(middle);
+      if (condition.constant->value == 0) return evaluate(node.last_child, unknown_is_zero);
+      return nodes_[middle].kind == NodeKind::Missing ? condition : evaluate(middle, unknown_is_zero);
     }
     default: return not_constant;
   }
 }
 
-Evaluation ExpressionTree::evaluate_binary(NodeId id) const {
+Evaluation ExpressionTree::evaluate_binary(NodeId id, bool unknown_is_zero) const {
   const Node& node = nodes_[id];
   const auto decides = [&](const Evaluation& side) {
     return (node.op == AndAnd || node.op == OrOr) && side.constant && (side.constant->value != 0) == (node.op == OrOr);
   };
-  const Evaluation left = evaluate(node.first_child);
+  const Evaluation left = evaluate(node.first_child, unknown_is_zero);
   if (decides(left)) return integer(node.op == OrOr);
-  const Evaluation right = evaluate(node.last_child);
+  const Evaluation right = evaluate(node.last_child, unknown_is_zero);
   // `UNKNOWN && 0` is false whatever the name stands for.
   if (!left.constant) return decides(right) && left.problem == "not a constant" ? integer(node.op == OrOr) : left;
   return right.constant ? apply(node.op, *left.constant, *right.constant, id) : right;

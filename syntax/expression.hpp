@@ -67,12 +67,13 @@ class ExpressionTree {
   Node& operator[](NodeId id) { return nodes_[id]; }
   const Node& operator[](NodeId id) const { return nodes_[id]; }
 
-  Evaluation evaluate(NodeId id) const;
+  // With `unknown_is_zero`, a name or a call that has no value counts as 0, as in an #if.
+  Evaluation evaluate(NodeId id, bool unknown_is_zero = false) const;
   std::string print(NodeId id, Order order) const;
   void add_to_outline(NodeId id, int depth, std::vector<OutlineRow>& outline) const;
 
  private:
-  Evaluation evaluate_binary(NodeId id) const;
+  Evaluation evaluate_binary(NodeId id, bool unknown_is_zero) const;
   std::string print_in_order(NodeId id) const;
   std::string label_of(NodeId id) const;
 

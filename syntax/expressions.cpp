@@ -218,8 +218,9 @@ NodeId Grammar::parse_parenthesized() {
   ++reader_.at;
   NodeId inner = kNoNode;
   if (eat(LeftBrace)) {
+    last_value_ = {};
     parse_nested({.kind = FrameKind::Block});
-    inner = tree_.add({.kind = NodeKind::Braces});
+    inner = tree_.add({.kind = NodeKind::Braces, .type = last_value_});
   } else {
     Specifiers cast{.place = Place::TypeName};
     if (at_cursor()) parse_specifiers(cast);
@@ -250,12 +251,22 @@ NodeId Grammar::parse_generic_selection() {
   const NodeId selection =
       tree_.add({.kind = NodeKind::Call}, {tree_.add({.kind = NodeKind::Name, .text = text_at(reader_.at++)})});
   expect(LeftParen);
-  tree_.add_child(selection, parse_wanting({}));
+  const NodeId control = parse_wanting({});
+  tree_.add_child(selection, control);
+  // Where no type is known to match, the default stands in, or else the first.
+  int best_match = -1;
   while (eat(Comma)) {
-    tree_.add_child(selection,
-                    eat(Default) ? tree_.add({.kind = NodeKind::TypeName, .text = "default"}) : parse_type_name());
+    const bool is_default = eat(Default);
+    const NodeId type = is_default ? tree_.add({.kind = NodeKind::TypeName, .text = "default"}) : parse_type_name();
+    tree_.add_child(selection, type);
     expect(Colon);
-    tree_.add_child(selection, parse_wanting(want_));
+    const NodeId value = parse_wanting(want_);
+    tree_.add_child(selection, value);
+    const int match = is_default ? 1 : scope().are_compatible(tree_[control].type, tree_[type].type) ? 2 : 0;
+    if (match <= best_match) continue;
+    best_match = match;
+    tree_[selection].type = tree_[value].type;
+    tree_[selection].symbol = tree_[value].symbol;
   }
   expect(RightParen);
   return selection;
@@ -294,26 +305,30 @@ NodeId Grammar::parse_primary() {
 }
 
 NodeId Grammar::parse_name() {
-  if (in_test_ && token().word == name_id("defined")) return parse_defined();
-  const SymbolRef symbol = in_test_ ? scope().find_macro(token().word) : scope().find_meaning(token().word);
-  const bool is_cplusplus = in_test_ && token().word == name_id("__cplusplus");
-  test_uses_macros_ |= static_cast<bool>(symbol);
-  note_use(reader_.at, symbol);
+  if (in_test_) return parse_tested_name();
+  const uint32_t name = reader_.at;
+  const SymbolRef symbol = scope().find_meaning(token().word);
+  note_use(name, symbol);
   const SymbolRef meant = scope().behind_macros(symbol);
   Node node{.kind = NodeKind::Name, .text = text_at(reader_.at++), .symbol = meant};
-  if (is_cplusplus) node.expansion = tree_.add({.kind = NodeKind::Literal, .op = False});
   const bool is_macro = meant.role() == Role::Macro;
   if (meant && (!is_macro || meant->macro_kind == MacroKind::Other)) node.type = meant->type;
   if (is_macro && !meant->takes_arguments &&
-      (in_constant_ || meant->macro_kind == MacroKind::Pointer || meant->macro_kind == MacroKind::Path)) {
-    node.expansion = expand(meant, {});
+      (meant->macro_kind == MacroKind::Pointer || meant->macro_kind == MacroKind::Path || type_matters())) {
+    node.expansion = parse_value_of_macro(name, name + 1);
     if (node.expansion != kNoNode) node.type = tree_[node.expansion].type;
   }
-  if (!symbol && peek() == LeftParen && !in_test_) {
-    set_role(reader_.at - 1, is_upper_case(node.text) ? Role::Macro : Role::Function);
+  if (!symbol && peek() == LeftParen) {
+    set_role(name, is_upper_case(node.text) ? Role::Macro : Role::Function);
   }
   if ((is_macro || !meant) && mode_ != Mode::Strict && at(String)) return parse_primary();  // `KERN_INFO "ready"`
   return tree_.add(node);
+}
+
+// Whether the operand that has just ended is worth the expansion of a macro.
+bool Grammar::type_matters() {
+  const TokenType next = peek();
+  return in_constant_ || needs_type_ || next == Arrow || next == Dot || next == LeftBracket;
 }
 
 // postfix = primary {"[" expression "]" | "(" arguments ")" | ("." | "->") member | "++" | "--"}
@@ -334,15 +349,7 @@ NodeId Grammar::parse_postfix(NodeId operand) {
       operand = tree_.add({.kind = NodeKind::Index, .type = pointee_of(type), .symbol = tree_[operand].symbol},
                           {operand, index});
     } else if (at(Dot) || at(Arrow)) {
-      const TokenType op = peek();
-      ++reader_.at;
-      const NodeId member = parse_member(op == Arrow ? pointee_of(type) : type, Slot::Member);
-      const Node access{.kind = NodeKind::Member,
-                        .op = op,
-                        .text = name_of(op),
-                        .type = tree_[member].type,
-                        .symbol = tree_[member].symbol};
-      operand = tree_.add(access, {operand, member});
+      operand = parse_member_access(operand);
     } else if (at(Increment) || at(Decrement)) {
       const TokenType op = peek();
       ++reader_.at;
@@ -354,6 +361,26 @@ NodeId Grammar::parse_postfix(NodeId operand) {
       return operand;
     }
   }
+}
+
+// People type `.` for `->` and expect the editor to put it right, so either leads to the members.
+NodeId Grammar::parse_member_access(NodeId operand) {
+  const TokenType op = peek();
+  ++reader_.at;
+  const CType type = tree_[operand].type;
+  const CType resolved = scope().resolve(type);
+  const bool points = resolved.is_indirect() && (op == Arrow || resolved.outermost() == Derivation::Pointer);
+  if (at_cursor()) context_.has_wrong_operator = op == Dot ? points : resolved.is_record();
+  const NodeId member = parse_member(points                              ? resolved.inner()
+                                     : op == Dot || resolved.is_record() ? type
+                                                                         : CType{},
+                                     Slot::Member);
+  const Node access{.kind = NodeKind::Member,
+                    .op = op,
+                    .text = name_of(op),
+                    .type = tree_[member].type,
+                    .symbol = tree_[member].symbol};
+  return tree_.add(access, {operand, member});
 }
 
 NodeId Grammar::parse_member(CType record, Slot slot) {

@@ -15,13 +15,13 @@ bool has_braces(FrameKind kind) {
   return kind == FrameKind::Function || kind == FrameKind::Block || kind >= FrameKind::Record;
 }
 
+}  // namespace
+
 int bracket_change(TokenType type) {
   using enum TokenType;
   if (type == LeftParen || type == LeftBracket || type == LeftBrace) return 1;
   return type == RightParen || type == RightBracket || type == RightBrace ? -1 : 0;
 }
-
-}  // namespace
 
 void Grammar::forget_from(size_t token_index) {
   while (!checkpoints_.empty() && checkpoints_.back().horizon > token_index) checkpoints_.pop_back();
@@ -51,6 +51,7 @@ void Grammar::run(Source source, bool save_checkpoints) {
   symbols_.truncate(start.symbols);
   frames_.resize(start.frames);
   conditionals_.resize(start.conditionals);
+  made_names_.resize(start.made_names);
   reader_ = {source, start.token_index, static_cast<uint32_t>(source.tokens.size()), true};
   context_ = {};
   stopped_ = false;
@@ -62,12 +63,12 @@ void Grammar::run(Source source, bool save_checkpoints) {
     // A bound on an item bounds the work that a keystroke repeats.
     item_limit_ = reader_.at + kLongestItem;
     // Far more than real code needs, and it keeps the time linear in any other.
-    effort_allowed_ = 500'000 + uint64_t{16} * reader_.at;
+    effort_allowed_ = 500'000 + kEffortPerToken * reader_.at;
     parse_item_or_recover();
     if (save_checkpoints && !stopped_ && horizon_ <= reader_.limit) {
       checkpoints_.push_back({state_, reader_.at, std::max(horizon_, reader_.at), effort_,
                               static_cast<uint32_t>(symbols_.size()), static_cast<uint32_t>(frames_.size()),
-                              static_cast<uint32_t>(conditionals_.size())});
+                              static_cast<uint32_t>(conditionals_.size()), static_cast<uint32_t>(made_names_.size())});
     }
   }
 }
@@ -128,7 +129,7 @@ ParsedExpression Grammar::parse_one_expression(Source source) {
 
 Declarations Grammar::take_declarations() {
   symbols_.shrink_to_fit();
-  return {std::move(symbols_), std::move(includes_)};
+  return {std::move(symbols_), std::move(includes_), is_guarded_};
 }
 
 TokenType Grammar::peek_past_directives() {
@@ -248,7 +249,7 @@ void Grammar::push_frame(Frame opened) {
   if (stopped_) return;
   opened.parent = state_.frame;
   opened.depth = frame().depth + (has_braces(opened.kind) ? 1 : 0);
-  opened.token_index = reader_.at;
+  opened.token_index = reader_.in_insert ? reader_.file_token : reader_.at;
   opened.indent = item_indent_;
   if (reader_.at > 0 && reader_.source.tokens[reader_.at - 1].layout.gap == Gap::Line) {
     opened.indent = reader_.source.tokens[reader_.at - 1].layout.indent;
@@ -270,45 +271,55 @@ void Grammar::pop_frame() {
 }
 
 Scope Grammar::scope() const {
-  return {&symbols_, surroundings_, below_.table, below_.from_token, state_.locals, state_.include_count};
+  return {&symbols_,     surroundings_,        below_.table,       below_.from_token,
+          state_.locals, state_.include_count, state_.first_local, doubt()};
 }
 
 void Grammar::list_members(CType type) {
   scope().list_members(mode_ != Mode::Declarations && can_afford_lookups() ? type : CType{}, members_);
-  effort_ += members_.list.size();
+  effort_ += members_.list.size() / 8;
+}
+
+uint32_t Grammar::file_token_of(uint32_t token_index) const {
+  if (!reader_.in_insert) return token_index;
+  return token_index < reader_.origins.size() ? reader_.origins[token_index] : reader_.file_token;
 }
 
 SymbolIndex Grammar::declare(Symbol symbol, int32_t name_token, std::string_view extra) {
-  std::string_view name;
-  std::string joined;
-  if (name_token != kNone) {
-    symbol.name = reader_.source.tokens[name_token].word;
-    name = text_at(name_token);
-    if (name.find('\\') != std::string_view::npos) name = joined = without_splices(name);
-    set_role(name_token, symbol.role);
-  }
-  symbol.token_index = name_token == kNone ? reader_.at : name_token;
+  if (name_token == kNone) return declare_as(symbol, kNone, {}, extra);
+  symbol.name = reader_.source.tokens[name_token].word;
+  const std::string_view name = text_at(name_token);
+  if (name.find('\\') != std::string_view::npos) return declare_as(symbol, name_token, without_splices(name), extra);
+  return declare_as(symbol, name_token, name, extra);
+}
+
+SymbolIndex Grammar::declare_as(Symbol symbol, int32_t name_token, std::string_view name, std::string_view extra) {
+  if (name_token != kNone) set_role(name_token, symbol.role);
+  symbol.token_index = file_token_of(name_token == kNone ? reader_.at : name_token);
   symbol.depth = static_cast<uint8_t>(std::min(frame().depth, 255U));
   symbol.conditional = state_.conditional != kNone;
-  symbol.unlikely = symbol.conditional && conditionals_[state_.conditional].unlikely;
-  symbol.bound = symbol.bound && !reader_.in_expansion && !is_in_dead_branch();
+  symbol.doubt = doubt();
+  symbol.bound = symbol.bound && !reader_.only_for_value && !is_in_dead_branch();
   return symbols_.add(symbol, name, extra);
 }
 
 // A name in the file's own table would move when the table grows, so it is taken from the text.
 std::string_view Grammar::stable_name(const SymbolRef& symbol) const {
   if (symbol.table != &symbols_) return symbol.name();
-  const bool in_text = !reader_.in_expansion && symbol->token_index < reader_.source.tokens.size() &&
+  const bool in_text = !reader_.in_insert && symbol->token_index < reader_.source.tokens.size() &&
                        reader_.source.tokens[symbol->token_index].word == symbol->name;
   return in_text ? text_at(symbol->token_index) : "";
 }
 
 void Grammar::set_role(uint32_t token_index, Role role) {
-  if (!annotations_.roles.empty() && !reader_.in_expansion) annotations_.roles[token_index] = role;
+  if (annotations_.roles.empty() || (reader_.in_insert && reader_.origins.empty())) return;
+  Role& held = annotations_.roles[file_token_of(token_index)];
+  // The tokens of a macro's body all have its name as their origin.
+  if (!reader_.in_insert || held != Role::Macro) held = role;
 }
 
 void Grammar::note_use(uint32_t token_index, const SymbolRef& symbol) {
-  if (annotations_.roles.empty() || reader_.in_expansion) return;
+  if (annotations_.roles.empty() || reader_.in_insert) return;
   set_role(token_index, symbol.role());
   const std::string_view name = text_at(token_index);
   // The compiler declares these itself. A directive may name what does not exist, or not yet.
@@ -319,7 +330,7 @@ void Grammar::note_use(uint32_t token_index, const SymbolRef& symbol) {
 }
 
 void Grammar::note(std::string_view label, NodeId expression) {
-  if (mode_ != Mode::Outline || reader_.in_expansion || stopped_) return;
+  if (mode_ != Mode::Outline || reader_.only_for_value || stopped_) return;
   int depth = 1;
   for (int32_t index = state_.frame; index != kNone && depth < kDeepestNesting; index = frames_[index].parent) ++depth;
   if (!label.empty()) annotations_.outline.push_back({depth++, std::string(label)});

@@ -1,114 +1,160 @@
-// The two places where a macro is expanded: for the type or value of one use, and for the members that it declares.
-#include <absl/strings/ascii.h>
-
-#include "lexer/lexer.hpp"
+// #define and #undef, and the type or value of one use of a macro.
 #include "syntax/grammar.hpp"
 
 namespace foresee {
-namespace {
 
-using enum TokenType;
-
-constexpr size_t kMostExpansions = 48;
-constexpr size_t kLongestExpansion = 8192;
-
-// The body with the arguments put in. Empty if that would be too long.
-std::string substituted(const SymbolRef& macro, std::span<const std::string_view> arguments) {
-  const std::string body = "(" + without_splices(macro.extra());  // The bracket keeps a `#` from starting a directive.
-  const std::vector<Token> tokens = lex(body);
-  std::string text;
-  for (const Token& token : std::span(tokens).subspan(1)) {
-    std::string_view spelling = token.word == macro->name ? "__itself" : token.text(body);
-    auto number = static_cast<size_t>(macro->value);
-    for (SymbolRef parameter = macro.last_child(); parameter; parameter = parameter.previous()) {
-      if (--number < arguments.size() && parameter->name == token.word) spelling = arguments[number];
-    }
-    if (text.size() + spelling.size() > kLongestExpansion) return {};
-    if (token.type != HashHash) {
-      text.append(spelling).append(" ");
-    } else if (text.ends_with(' ')) {
-      text.pop_back();
-    }
-  }
-  return text;
-}
-
-// Expands the macros in a text, and those in their bodies. Gives false if that goes on too long.
-bool expand_all(const std::string& text, const Scope& scope, int depth, size_t& work, std::string& out) {
-  const std::vector<Token> tokens = lex(text);
-  for (size_t at = 0; at < tokens.size(); ++at) {
-    const SymbolRef macro = is_name(tokens[at].word) ? scope.find_macro(tokens[at].word) : SymbolRef{};
-    const bool is_called = at + 1 < tokens.size() && tokens[at + 1].type == LeftParen;
-    if (!macro || macro.extra().empty() || (macro->takes_arguments && !is_called)) {
-      out.append(tokens[at].text(text)).append(" ");
-      continue;
-    }
-    std::vector<std::string_view> arguments;
-    for (size_t open = 0, start = 0; macro->takes_arguments && ++at < tokens.size();) {
-      const Token& token = tokens[at];
-      if (open == 1 && (token.type == Comma || token.type == RightParen)) {
-        arguments.push_back(
-            absl::StripAsciiWhitespace(std::string_view(text).substr(start, token.byte_offset - start)));
+// define = "#define" name ["(" [name {"," name}] ["..."] ")"] {token}
+void Grammar::parse_define() {
+  mark(Slot::MacroName);
+  if (!at(Identifier) && !is_keyword(peek())) return fail();
+  const auto name = static_cast<int32_t>(reader_.at++);
+  SymbolIndex last_parameter = kNoSymbol;
+  int parameters = 0;
+  bool variadic = false;
+  bool names_variable_arguments = false;
+  const bool takes_arguments = at(LeftParen) && token().layout.gap == Gap::None;
+  if (takes_arguments) {
+    do {
+      ++reader_.at;
+      mark(Slot::Parameter);
+      const bool is_named = at(Identifier) || is_keyword(peek());
+      if (is_named) {
+        last_parameter =
+            declare({.previous = last_parameter, .role = Role::Parameter}, static_cast<int32_t>(reader_.at++));
+        ++parameters;
       }
-      open += token.type == LeftParen ? 1 : 0;
-      if (open == 1 && (token.type == Comma || token.type == LeftParen)) start = token.end_offset();
-      if (token.type == RightParen && --open == 0) break;
-    }
-    const std::string body = substituted(macro, arguments);
-    work += body.size() + macro.extra().size() + 16;
-    if (depth > 16 || work > 4 * kLongestExpansion || !expand_all(body, scope, depth + 1, work, out)) return false;
+      variadic |= eat(Ellipsis);
+      names_variable_arguments = variadic && is_named;
+    } while (at(Comma));
+    if (!expect(RightParen)) return;
   }
-  return true;
+  if (!reader_.ends_at_cursor && is_name(reader_.source.tokens[name].word)) {
+    const std::string_view body = text_between(reader_.at, reader_.limit);
+    Symbol macro = classify_macro_body(takes_arguments);
+    macro.value = parameters;
+    macro.last_child = last_parameter;
+    macro.role = Role::Macro;
+    macro.bound = true;
+    macro.takes_arguments = takes_arguments;
+    macro.variadic = variadic;
+    macro.names_variable_arguments = names_variable_arguments;
+    judge_declaring(reader_.source.tokens.subspan(reader_.at, reader_.limit - reader_.at), macro);
+    // A statement neither declares nor has a value, and large projects have megabytes of them.
+    const bool is_statement = !body.empty() && (token().type == Do || token().type == If);
+    macro.is_opaque = is_statement || body.size() > UINT16_MAX;
+    declare(macro, name, macro.is_opaque ? "" : body);
+  }
+  if (reader_.ends_at_cursor || !annotations_.roles.empty()) parse_macro_body(last_parameter);
 }
 
-}  // namespace
+// Gives the kind of the body that starts at the next token, and its type where that is plain. Reads nothing.
+Symbol Grammar::classify_macro_body(bool takes_arguments) {
+  const std::span<const Token> body = reader_.source.tokens.subspan(reader_.at, reader_.limit - reader_.at);
+  if (body.empty()) return {.macro_kind = MacroKind::Decoration};
+  const TokenType first = body[0].type;
+  bool has_type = false;
+  bool may_point = false;
+  bool is_path = first == Identifier;
+  for (const Token& token : body) {
+    if (token.type == Semicolon || token.type == Do || token.type == For || token.type == If || token.type == While) {
+      return {.macro_kind = MacroKind::Statement};
+    }
+    has_type |= is_type_keyword(token.type);
+    may_point |= token.type == Star || token.type == Ampersand || token.type == Arrow || token.type == LeftBracket;
+    is_path &= token.type == Identifier || token.type == Dot || token.type == Number || token.type == LeftBracket ||
+               token.type == RightBracket;
+  }
+  if (is_decoration(0) || (is_specifier_keyword(first) && !has_type)) return {.macro_kind = MacroKind::Decoration};
+  if (takes_arguments) return {};
+  if (is_specifier_keyword(first)) {
+    const uint32_t start = reader_.at;
+    const State state = state_;
+    const CType type = tree_[parse_type_name()].type;
+    failed_ = false;
+    state_ = state;
+    reader_.at = start;
+    return {.type = type, .macro_kind = MacroKind::Type};
+  }
+  if (is_path)
+    return {.type = {.name = body[0].word, .base = Base::Typedef},
+            .macro_kind = body.size() == 1 ? MacroKind::Alias : MacroKind::Path};
+  if (may_point || (body.size() > 2 && body[2].type == Dot)) return {.macro_kind = MacroKind::Pointer};
+  if (first == String) return {.type = kStringType};
+  return {.type = first == Number || first == Minus || first == LeftParen || first == Character ? kIntType : CType{}};
+}
 
-// Runs a rule on a text of its own, and says whether it went well. The state is the rule's to restore.
-template <typename Rule>
-bool Grammar::read_expansion(std::string text, const Rule& rule) {
-  Expansion& expansion = expansions_.emplace_back(std::move(text));
-  expansion.tokens = lex(expansion.text);
-  effort_ += expansion.text.size() + 64;
-  const auto limit = static_cast<uint32_t>(expansion.tokens.size());
-  const Reader outer =
-      std::exchange(reader_, {.source = {expansion.text, expansion.tokens}, .limit = limit, .in_expansion = true});
+// A body may be any part of C, so it is read as statements, and nothing in it outlives it.
+void Grammar::parse_macro_body(SymbolIndex last_parameter) {
+  const State outer = state_;
+  const size_t rows = annotations_.outline.size();
+  push_frame({.kind = FrameKind::Block});
+  state_.locals = last_parameter;
+  state_.statement_done = false;
+  guess();
+  while (!stopped_ && !failed_ && reader_.at < item_limit_ && (reader_.at < reader_.limit || reader_.ends_at_cursor)) {
+    parse_item_or_recover();
+  }
+  annotations_.outline.resize(rows);
+  state_ = outer;
+}
+
+// undef = "#undef" name
+// The macro is still offered, and still explains the text above. Tests and expansions no longer see it.
+void Grammar::parse_undef() {
+  const WordId name = peek() == Identifier ? token().word : kNoWord;
+  parse_test(HashIfdef);
+  if (name == kNoWord || reader_.ends_at_cursor || doubt() > kPresumed || is_in_dead_branch()) return;
+  declare({.value = state_.include_count, .name = undefining(name), .listed = true}, kNone);
+}
+
+// No use may take more than half of the effort that is left, so that one runaway macro does not starve the rest.
+bool Grammar::expand(uint32_t first, uint32_t end, FindMacro find, size_t budget, Expansion& out) {
+  constexpr uint32_t kCostOfUse = 16;
+  if (!can_afford_lookups()) return false;
+  const size_t granted = std::min<size_t>(budget, (effort_allowed_ - effort_) / 2);
+  size_t left = granted;
+  const bool is_whole = expand_macros(reader_.source, first, end, find, left, out);
+  effort_ += granted - left + kCostOfUse;
+  return is_whole;
+}
+
+Grammar::Reader Grammar::reader_of_insert(Source source) const {
+  const uint32_t file_token = file_token_of(reader_.at);
+  return {.source = source,
+          .limit = static_cast<uint32_t>(source.tokens.size()),
+          .in_insert = true,
+          .file_token = file_token,
+          .seed = hash_pair(hash_pair(file_token, symbols_.size()), hash_text(source.text))};
+}
+
+// The expression that a use of a macro stands for; kNoNode if it stands for none.
+NodeId Grammar::parse_value_of_macro(uint32_t first, uint32_t end) {
+  constexpr size_t kMostPerItem = 48;
+  constexpr size_t kBudget = 8192;
+  if (failed_ || stopped_ || reader_.only_for_value || expansions_.size() >= kMostPerItem) return kNoNode;
+  const auto find = [&](WordId name) {
+    if (in_test_) return find_tested_macro(name);
+    // A macro that the file does not include yet still says what its use means.
+    const SymbolRef meaning = scope().find_meaning(name);
+    const bool wraps_function = meaning.role() == Role::Macro && scope().behind_macros(meaning)->name == name &&
+                                scope().behind_macros(meaning).role() != Role::Macro;
+    return meaning.role() == Role::Macro && !wraps_function ? meaning : SymbolRef{};
+  };
+  Expansion& expansion = expansions_.emplace_back();
+  if (!expand(first, end, find, kBudget, expansion)) return kNoNode;
+  Reader insert = reader_of_insert(expansion.source());
+  insert.is_expanded = insert.only_for_value = true;
+  const Reader outer = std::exchange(reader_, insert);
   const uint32_t item_limit = std::exchange(item_limit_, kLongestItem);
+  const State state = state_;
   const bool guessed = guessed_;
-  rule();
+  const NodeId root = parse_expression();
+  const bool is_whole = !std::exchange(failed_, false) && reader_.at == reader_.limit;
   guessed_ = guessed;
+  state_ = state;
   item_limit_ = item_limit;
   reader_ = outer;
-  return !std::exchange(failed_, false);
-}
-
-NodeId Grammar::expand(const SymbolRef& macro, std::span<const std::string_view> arguments) {
-  if (failed_ || stopped_ || expansions_.size() >= kMostExpansions || macro.extra().empty() || !can_afford_lookups())
-    return kNoNode;
-  effort_ += macro.extra().size() * (1 + macro->value / 8);
-  const State state = state_;
-  NodeId root = kNoNode;
-  const bool parsed = read_expansion("(" + substituted(macro, arguments) + ")", [&] { root = parse_unary(); });
-  state_ = state;
-  return parsed ? root : kNoNode;
-}
-
-// As X macros do. Gives false if the text is not just member declarations.
-bool Grammar::declare_members_of_macro(std::string_view use) {
-  std::string text;
-  if (failed_ || stopped_ || reader_.in_expansion || !can_afford_lookups()) return false;
-  size_t work = 0;
-  const bool is_whole = expand_all(std::string(use), scope(), 0, work, text);
-  effort_ += work;
-  if (!is_whole || work == 0) return false;
-  State state = state_;
-  const bool parsed = read_expansion(text + ";",
-                                     [&] {
-                                       while (peek() != End && state_.frame == state.frame) parse_member_declaration();
-                                     }) &&
-                      state_.frame == state.frame;
-  if (parsed) state.members = state_.members;
-  state_ = state;
-  return parsed;
+  return is_whole ? root : kNoNode;
 }
 
 }  // namespace foresee

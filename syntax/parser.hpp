@@ -9,15 +9,10 @@
 #include <span>
 
 #include "syntax/cursor.hpp"
+#include "syntax/expander.hpp"
 #include "syntax/expression.hpp"
 
 namespace foresee {
-
-// A text and its tokens, which the caller owns.
-struct Source {
-  std::string_view text;
-  std::span<const Token> tokens;
-};
 
 // The declarations under the cursor: those of `table` from token `from_token` on.
 struct DeclaredBelow {
@@ -46,6 +41,7 @@ class Parser {
 struct Declarations {
   SymbolTable symbols;
   std::vector<std::string> includes;  // With their delimiters.
+  bool is_guarded = false;            // Against being included twice.
 };
 
 Declarations read_declarations(Source source, Surroundings* surroundings = nullptr);

@@ -6,18 +6,9 @@ namespace foresee {
 namespace {
 
 // Bounds that keep a lookup quick in generated or circular code.
-constexpr int kMostLocals = 200;
+constexpr int kNearLocals = 200;
 constexpr int kLongestChain = 8;
-constexpr size_t kMostMembers = 2048;
-
-// Of the definitions in several #if branches, the one that the compiler probably sees.
-SymbolRef likeliest(const SymbolRef& latest) {
-  SymbolRef symbol = latest;
-  for (int step = 0; symbol && step < kLongestChain; ++step, symbol = symbol.sibling(symbol->shadowed)) {
-    if (!symbol->unlikely) return symbol;
-  }
-  return latest;
-}
+constexpr size_t kMostMembers = 1 << 16;
 
 void merge(Binding& nearer, const Binding& farther) {
   for (int space = 0; space < kNamespaceCount; ++space) {
@@ -35,16 +26,29 @@ CType decayed(CType type) {
 
 }  // namespace
 
-Binding Scope::find(WordId name) const {
-  int walked = 0;
-  Binding binding = find_in(*file, name, Origin::File);
-  for (SymbolIndex local = locals; local != kNoSymbol && walked < kMostLocals; local = (*file)[local].previous) {
-    if ((*file)[local].name == name) {
-      binding[kOrdinary] = {file, local, Origin::Local};
-      break;
-    }
-    ++walked;
+bool serves(const Macro& macro, MacroUse use, Doubt here) {
+  if (!macro.symbol || use == MacroUse::Expansion) return static_cast<bool>(macro.symbol);
+  return use == MacroUse::Test ? seen_from(here, macro.doubt) == kSure : macro.symbol->may_declare;
+}
+
+// The near ones are walked, which is exact. A farther one is found by name, and is taken to be in scope if it is no
+// deeper in braces than they are.
+SymbolIndex Scope::find_local(WordId name) const {
+  SymbolIndex local = locals;
+  for (int step = 0; local != kNoSymbol && step < kNearLocals; ++step, local = (*file)[local].previous) {
+    if ((*file)[local].name == name) return local;
   }
+  if (local == kNoSymbol) return kNoSymbol;
+  SymbolIndex namesake = file->latest_listed(name);
+  for (int step = 0; namesake >= first_local && step < kNearLocals; ++step, namesake = (*file)[namesake].shadowed) {
+    if (namesake <= local && (*file)[namesake].depth <= (*file)[local].depth) return namesake;
+  }
+  return kNoSymbol;
+}
+
+Binding Scope::find(WordId name) const {
+  Binding binding = find_in(*file, name, Origin::File);
+  if (const SymbolIndex local = find_local(name); local != kNoSymbol) binding[kOrdinary] = {file, local, Origin::Local};
   if (surroundings != nullptr) merge(binding, surroundings->find_included(name, include_count));
   const auto is_settled = [&] {
     return binding[kTags] ? binding[kTags]->defined : binding[kOrdinary] || binding[kMacros];
@@ -70,7 +74,7 @@ SymbolRef Scope::find_meaning(WordId name) const {
   const bool is_wrapped =
       ordinary.role() == Role::Function && macro.origin == Origin::System && macro.table != ordinary.table;
   const bool is_nearer = ordinary && (!macro || ordinary.origin < macro.origin || is_wrapped);
-  return likeliest(is_nearer ? ordinary : macro);
+  return likeliest(is_nearer ? ordinary : macro, doubt);
 }
 
 SymbolRef Scope::behind_macros(SymbolRef symbol) const {
@@ -86,9 +90,16 @@ SymbolRef Scope::behind_macros(SymbolRef symbol) const {
   return symbol;
 }
 
-SymbolRef Scope::find_macro(WordId name) const {
-  const SymbolRef macro = find(name)[kMacros];
-  return macro.origin == Origin::Elsewhere || macro.origin == Origin::Below ? SymbolRef{} : likeliest(macro);
+Macro Scope::find_macro(WordId name, MacroUse use) const {
+  const SymbolRef own = likeliest(find_in(*file, name, Origin::File)[kMacros], doubt);
+  const SymbolIndex undefined = file->latest_listed(undefining(name));
+  Macro macro = own.index > undefined ? Macro{own, own->doubt} : Macro{};
+  if (surroundings != nullptr && (!macro.symbol || seen_from(doubt, macro.doubt) != kSure)) {
+    const Macro outer = surroundings->find_macro(name, include_count, use);
+    const bool is_undone = undefined != kNoSymbol && outer.include_count <= (*file)[undefined].value;
+    if (outer.symbol && !is_undone && (!macro.symbol || outer.doubt < macro.doubt)) macro = outer;
+  }
+  return serves(macro, use, doubt) ? macro : Macro{};
 }
 
 SymbolRef Scope::find_type(WordId name) const {
@@ -105,7 +116,7 @@ SymbolRef Scope::find_type(WordId name) const {
 
 CType Scope::resolve(CType type, SymbolRef* signature) const {
   for (int step = 0; type.base == Base::Typedef && type.derivations == 0 && step < kLongestChain; ++step) {
-    const SymbolRef definition = likeliest(find_type(type.name));
+    const SymbolRef definition = likeliest(find_type(type.name), doubt);
     if (!definition) break;
     if (signature != nullptr && definition->type.derivations != 0) *signature = definition;
     type = definition->type;
@@ -116,7 +127,7 @@ CType Scope::resolve(CType type, SymbolRef* signature) const {
 // With no typedef left at any level, and no qualifier.
 CType Scope::canonical(CType type) const {
   for (int step = 0; type.base == Base::Typedef && step < kLongestChain; ++step) {
-    const SymbolRef definition = likeliest(find_type(type.name));
+    const SymbolRef definition = likeliest(find_type(type.name), doubt);
     if (!definition) break;
     const int shift = (std::bit_width(type.derivations) + 1) & ~1;
     const uint32_t derivations = type.derivations | (uint32_t{definition->type.derivations} << shift);
@@ -172,6 +183,10 @@ Fit Scope::fit(CType given, CType wanted) const {
   return both_point && mixes ? Fit::Convertible : Fit::Mismatch;
 }
 
+bool Scope::are_compatible(CType given, CType wanted) const {
+  return given.known() && decayed(canonical(given)) == canonical(wanted);
+}
+
 void Scope::list_members(CType type, Members& members) const {
   members.list.clear();
   members.found = false;
@@ -197,12 +212,21 @@ void Scope::add_members(CType type, Members& members, int depth) const {
   const bool is_typedef = type.base == Base::Typedef;
   SymbolRef symbol = is_typedef ? find_type(type.name) : find(type.name)[kTags];
   if (symbol.origin == Origin::Elsewhere) members.certain = false;
+  const auto is_version = [&](const SymbolRef& version) { return is_typedef || version->defined; };
+  // A version that the known macros choose is the only one, except for code that they speak against.
+  const SymbolRef chosen = likeliest(symbol, doubt);
+  const bool is_chosen = chosen && chosen->doubt == kSure && is_version(chosen) && doubt < kUntaken;
+  if (is_chosen) {
+    symbol = chosen;
+  } else if (symbol && symbol->bound && symbol->conditional) {
+    symbol = find_in(*symbol.table, type.name, symbol.origin)[namespace_of(symbol->role)];
+  }
   CType previous;
   for (int step = 0; symbol && step < kLongestChain - depth; ++step, symbol = symbol.sibling(symbol->shadowed)) {
     if (is_typedef && symbol->type != previous && symbol->type != type) add_members(symbol->type, members, depth + 2);
     if (!is_typedef && symbol->defined) add_definition(symbol, members, depth);
     previous = symbol->type;
-    if (!symbol->conditional) break;
+    if (is_chosen || !symbol->conditional || !symbol->bound) break;
   }
 }
 
@@ -210,14 +234,16 @@ void Scope::add_definition(const SymbolRef& tag, Members& members, int depth) co
   members.found = true;
   const auto start = static_cast<ptrdiff_t>(members.list.size());
   for (SymbolRef member = tag.last_child(); member && members.list.size() < kMostMembers; member = member.previous()) {
+    if (member->doubt == kRuledOut && tag->doubt != kRuledOut && doubt < kUntaken) continue;
     if (member->name != kNoWord) {
       members.list.push_back(member);
       continue;
     }
     // An anonymous struct or union; or a macro, which may declare anything.
     const auto inner = static_cast<ptrdiff_t>(members.list.size());
-    if (member->type.is_record()) add_members(member->type, members, depth + 1);
-    members.certain &= member->type.is_record();
+    const bool is_record = resolve(member->type).is_record();
+    if (is_record) add_members(member->type, members, depth + 1);
+    members.certain &= is_record;
     std::reverse(members.list.begin() + inner, members.list.end());
   }
   std::reverse(members.list.begin() + start, members.list.end());

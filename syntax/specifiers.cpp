@@ -14,7 +14,10 @@ Extension extension_of(WordId word) {
     case name_id("__attribute__"):
     case name_id("__attribute"):
     case name_id("__declspec"):
+    case name_id("__at"):
+    case name_id("_at_"):
     case name_id("_Pragma"): return Extension::Attribute;
+    case name_id("__auto_type"):  // Like `auto`, it leaves the type to the initializer.
     case name_id("__extension__"):
     case name_id("__inline"):
     case name_id("__inline__"):
@@ -31,8 +34,7 @@ Extension extension_of(WordId word) {
     case name_id("__typeof__"): return Extension::Typeof;
     case name_id("__asm"):
     case name_id("__asm__"): return Extension::Asm;
-    case name_id("__int128"):
-    case name_id("__auto_type"): return Extension::Integer;
+    case name_id("__int128"): return Extension::Integer;
     case name_id("__alignof"):
     case name_id("__alignof__"): return Extension::Alignof;
     default: return Extension::None;
@@ -71,7 +73,6 @@ const TypeSet& storage_keywords() {
 }
 
 bool looks_like_type(std::string_view name) { return name.ends_with("_t"); }
-bool looks_like_macro(std::string_view name) { return name.starts_with("__") || is_upper_case(name); }
 
 }  // namespace
 
@@ -82,6 +83,8 @@ bool is_specifier_keyword(TokenType type) {
 }
 
 bool is_upper_case(std::string_view name) { return name.size() > 1 && std::ranges::none_of(name, absl::ascii_islower); }
+
+bool looks_like_macro(std::string_view name) { return name.starts_with("__") || is_upper_case(name); }
 
 bool Grammar::names_type(const SymbolRef& symbol) const {
   const SymbolRef meant = scope().behind_macros(symbol);
@@ -164,6 +167,7 @@ bool Grammar::is_decoration(uint32_t distance) {
 bool Grammar::skip_decorations(bool after_declarator) {
   const uint32_t start = reader_.at;
   for (;;) {
+    if (after_declarator && skip_placement()) continue;
     if (at(LeftBracket) && (ahead(1).type == LeftBracket || (ahead(1).type == End && !after_declarator))) {
       skip_brackets();
       continue;
@@ -180,9 +184,34 @@ bool Grammar::skip_decorations(bool after_declarator) {
       if (!after_declarator || !is_macro || !on_same_line || names_type(macro)) break;
       guess();
     }
+    const bool takes_address = token().word == name_id("__at") || token().word == name_id("_at_");
     skip_token();
-    if (takes_arguments && at(LeftParen)) skip_brackets();
+    if (takes_arguments && at(LeftParen)) {
+      skip_brackets();
+    } else if (takes_address && !eat(Number) && peek() == Identifier && is_upper_case(text_at(reader_.at)) &&
+               ahead(1).type == Identifier) {
+      skip_token();
+    }
   }
+  return reader_.at != start;
+}
+
+// placement = "@" conditional | name number
+// Compilers for small chips put a variable at an address so, as in `@ 0x87`, and bind a function to an
+// interrupt, as in `interrupt 4 using 1`. The lexer drops the `@`, so an expansion has none.
+bool Grammar::skip_placement() {
+  const TokenType next = peek();
+  if (next == Identifier && ahead(1).type == Number && !is_decoration(0)) {
+    reader_.at += 2;
+    return true;
+  }
+  if (next == End || reader_.at == 0 || token().layout.gap == Gap::None) return false;
+  const uint32_t end = reader_.source.tokens[reader_.at - 1].end_offset();
+  const std::string_view between = reader_.source.text.substr(end, token().byte_offset - end);
+  const bool follows_at_sign = !token().layout.after_comment && between.find('@') != std::string_view::npos;
+  if (!follows_at_sign && !(reader_.is_expanded && (next == Number || next == String))) return false;
+  const uint32_t start = reader_.at;
+  parse_constant();
   return reader_.at != start;
 }
 
@@ -265,6 +294,13 @@ bool Grammar::parse_specifier_name(Specifiers& specifiers) {
                                     (text_at(specifiers.name_token).starts_with("__") && !is_decoration(1) &&
                                      !next.text(reader_.source.text).starts_with("__")));
   }
+  if (next.type == Colon &&
+      specifiers.place == Place::Member) {  // `uint32_t : 3` is padding, and `u32 ready : 1` is not.
+    const std::string_view guessed = specifiers.type_guessed ? text_at(specifiers.name_token) : "";
+    more_follows =
+        !specifiers.has_type ||
+        (specifiers.type_guessed && (looks_like_type(name) || (guessed.starts_with("__") && is_upper_case(guessed))));
+  }
   if (next.type == LeftParen && !is_type) {
     const Token& after = ahead(distance_past_parentheses(1));
     const bool goes_on = after.type == Identifier || after.type == Star || is_specifier_keyword(after.type);
@@ -282,7 +318,9 @@ bool Grammar::parse_specifier_name(Specifiers& specifiers) {
       !(specifiers.type_guessed && is_type)) {
     return false;
   }
-  if (!specifiers.has_type && !is_type && !more_follows && !is_abstract && next.type != End) {
+  const WordId before = reader_.at > 0 ? reader_.source.tokens[reader_.at - 1].word : kNoWord;
+  const bool follows_auto = before == index_of(Auto) || before == name_id("__auto_type");
+  if (!specifiers.has_type && !is_type && !more_follows && !is_abstract && (next.type != End || follows_auto)) {
     // A lone name in a parameter list is an old-style parameter, unless it looks like a type.
     if (specifiers.place != Place::Parameter || !(specifiers.any || looks_like_type(name))) return false;
   }
@@ -305,7 +343,7 @@ bool Grammar::parse_specifier_name(Specifiers& specifiers) {
 bool Grammar::parse_tagged_type(Specifiers& specifiers) {
   const TokenType keyword = peek();
   // An anonymous type is named after its place, and after the file by way of its opening tokens.
-  WordId tag = hash_pair(reader_.at, token().byte_offset);
+  WordId tag = hash_pair(reader_.at + reader_.seed, token().byte_offset);
   for (uint32_t i = 0; i < std::min(reader_.at, 16U); ++i) tag = hash_pair(tag, reader_.source.tokens[i].word);
   tag |= 1U << 31;
   ++reader_.at;
@@ -337,8 +375,10 @@ bool Grammar::parse_tagged_type(Specifiers& specifiers) {
   }
   note(
       spell_type(specifiers.type, {.base_name = specifiers.name_token == kNone ? "" : text_at(specifiers.name_token)}));
-  const Frame body{
+  Frame body{
       .kind = keyword == Enum ? FrameKind::Enum : FrameKind::Record, .type = specifiers.type, .specifiers = specifiers};
+  // An insert that adds constants needs the tag's name, and has other tokens.
+  if (keyword == Enum) keep_base_name(body.specifiers);
   if (specifiers.place == Place::Item || specifiers.place == Place::Member) {
     push_frame(body);
     return false;
@@ -352,12 +392,21 @@ void Grammar::parse_typeof(Specifiers& specifiers) {
   ++reader_.at;
   if (!expect(LeftParen)) return;
   allow(type_keywords() | qualifier_keywords());
+  const bool needs_type = std::exchange(needs_type_, true);
   const NodeId operand = starts_type_name(0) ? parse_type_name() : parse_expression();
+  needs_type_ = needs_type;
   specifiers.type = tree_[operand].type;
   specifiers.name_token = kNone;
   specifiers.has_type = true;
   specifiers.type_guessed = false;
   expect(RightParen);
+}
+
+std::string_view Grammar::base_name_of(const Specifiers& specifiers) const {
+  if (specifiers.name_token != kNone) return text_at(specifiers.name_token);
+  return specifiers.made_name == kNone || made_names_[specifiers.made_name].first != specifiers.type.name
+             ? std::string_view()
+             : made_names_[specifiers.made_name].second;
 }
 
 // type-name = specifiers abstract-declarator

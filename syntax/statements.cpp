@@ -14,6 +14,7 @@ void Grammar::parse_item() {
   const FrameKind kind = frame().kind;
   if (peek() == RightBrace) return parse_closing_brace();
   if (kind != FrameKind::File && !is_statement_head(kind)) at(RightBrace);
+  if (kind != FrameKind::Initializer && parse_item_through_macros()) return;
   if (kind == FrameKind::Record) return parse_member_declaration();
   if (kind == FrameKind::Enum) return parse_enumerator();
   if (kind == FrameKind::Initializer) return parse_initializer();
@@ -95,17 +96,15 @@ void Grammar::parse_closing_brace() {
                      .role = Role::Tag,
                      .bound = true,
                      .defined = true};
-    declare(tag, closed.specifiers.name_token);
+    declare_as(tag, closed.specifiers.name_token, base_name_of(closed.specifiers), {});
     if (!closed.nested) parse_declaration(closed.specifiers);
   } else if (closed.kind != FrameKind::Initializer) {
     state_.statement_done = true;
   } else if (!closed.nested && frame().kind == FrameKind::Initializer) {
     ++state_.element;
     if (!at(RightBrace)) expect(Comma);
-  } else if (!closed.nested && eat(Comma)) {
-    parse_init_declarators(closed.specifiers);
   } else if (!closed.nested) {
-    expect(Semicolon);
+    parse_rest_of_declaration(closed.specifiers);
   }
 }
 
@@ -158,20 +157,29 @@ void Grammar::open_block() {
 void Grammar::open_function(SymbolIndex function, SymbolIndex last_parameter) {
   ++reader_.at;
   state_.recovering = false;
-  if (mode_ == Mode::Declarations) {
-    // Branches of an #if may leave the braces unbalanced, so one in the first column also ends the body.
-    const bool is_indented = reader_.at < reader_.limit && token().layout.indent > 0;
-    for (int depth = 1; depth > 0 && reader_.at < reader_.limit; ++reader_.at) {
-      const Token& next = token();
-      if (next.layout.in_directive) continue;
-      depth += next.type == LeftBrace ? 1 : next.type == RightBrace ? -1 : 0;
-      if (is_indented && next.type == RightBrace && next.layout.starts_line && next.layout.indent == 0) depth = 0;
-    }
-    return;
-  }
   push_frame({.kind = FrameKind::Function});
+  if (stopped_) return;
   state_.function = function;
   state_.locals = last_parameter;
+  state_.first_local = static_cast<SymbolIndex>(symbols_.size());
+  for (SymbolIndex local = last_parameter; local != kNoSymbol; local = symbols_[local].previous) {
+    state_.first_local = local;
+  }
+  // Where an expansion ends at the brace, the body is in the text that follows it.
+  if (reader_.in_insert ? reader_.at < reader_.limit : mode_ == Mode::Declarations) skip_function_body();
+}
+
+// From after the opening brace.
+void Grammar::skip_function_body() {
+  // Branches of an #if may leave the braces unbalanced, so one in the first column also ends the body.
+  const bool is_indented = reader_.at < reader_.limit && token().layout.indent > 0;
+  for (int depth = 1; depth > 0 && reader_.at < reader_.limit; ++reader_.at) {
+    const Token& next = token();
+    if (next.layout.in_directive) continue;
+    depth += next.type == LeftBrace ? 1 : next.type == RightBrace ? -1 : 0;
+    if (is_indented && next.type == RightBrace && next.layout.starts_line && next.layout.indent == 0) depth = 0;
+  }
+  pop_frame();
 }
 
 void Grammar::parse_condition(FrameKind kind) {
@@ -278,6 +286,7 @@ void Grammar::parse_expression_statement() {
   const Node& head = root.kind == NodeKind::Call ? tree_[root.first_child] : root;
   const bool may_be_macro = head.kind == NodeKind::Name && (!head.symbol || head.symbol.role() == Role::Macro);
   const bool is_call = root.kind == NodeKind::Call;
+  last_value_ = root.type;
   note("", expression);
   if (may_be_macro && at_cursor()) {
     guess();

@@ -1,6 +1,7 @@
 #include "syntax/symbols.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace foresee {
 namespace {
@@ -36,6 +37,8 @@ SymbolIndex SymbolTable::add(Symbol symbol, std::string_view name, std::string_v
     SymbolIndex& latest = names_.try_emplace(symbol.name, kUnbound).first->second[namespace_of(symbol.role)];
     symbol.shadowed = latest;
     latest = index;
+  } else if (symbol.listed) {
+    symbol.shadowed = std::exchange(listed_.try_emplace(symbol.name, kNoSymbol).first->second, index);
   }
   if (symbol.macro_kind == MacroKind::Alias || symbol.macro_kind == MacroKind::Path) member_aliases_.push_back(index);
   symbols_.push_back(symbol);
@@ -46,12 +49,19 @@ void SymbolTable::truncate(size_t size) {
   for (; symbols_.size() > size; symbols_.pop_back()) {
     const Symbol& symbol = symbols_.back();
     text_.resize(symbol.text_offset);
+    if (symbol.listed && symbol.shadowed == kNoSymbol) listed_.erase(symbol.name);
+    if (symbol.listed && symbol.shadowed != kNoSymbol) listed_[symbol.name] = symbol.shadowed;
     if (!symbol.bound) continue;
     const auto entry = names_.find(symbol.name);
     entry->second[namespace_of(symbol.role)] = symbol.shadowed;
     if (entry->second == kUnbound) names_.erase(entry);
   }
   while (!member_aliases_.empty() && static_cast<size_t>(member_aliases_.back()) >= size) member_aliases_.pop_back();
+}
+
+SymbolIndex SymbolTable::latest_listed(WordId name) const {
+  const auto found = listed_.find(name);
+  return found == listed_.end() ? kNoSymbol : found->second;
 }
 
 void SymbolTable::shrink_to_fit() {
@@ -78,6 +88,17 @@ Binding find_in(const SymbolTable& table, WordId name, Origin origin) {
   if (entry == table.names().end()) return binding;
   for (int space = 0; space < kNamespaceCount; ++space) binding[space] = {&table, entry->second[space], origin};
   return binding;
+}
+
+SymbolRef likeliest(const SymbolRef& latest, Doubt here) {
+  constexpr int kMostVersions = 32;
+  SymbolRef best = latest;
+  SymbolRef symbol = latest;
+  for (int step = 0; symbol && step < kMostVersions; ++step, symbol = symbol.sibling(symbol->shadowed)) {
+    if (seen_from(here, symbol->doubt) == kSure || !symbol->bound) return symbol;
+    if (symbol->doubt < best->doubt) best = symbol;
+  }
+  return best;
 }
 
 }  // namespace foresee

@@ -132,7 +132,7 @@ TEST_F(Completing, AnswersAfterASaveAsIfItHadStartedOver) {
   folder_.write("app/main.c", prefix + "first;\n}\n");
   const std::string path = folder_.path("app/main.c");
   const auto predictor = predictor_of(load_model(kReleasedModel));
-  const auto cache = std::make_shared<DeclarationCache>("");
+  const auto cache = std::make_shared<DeclarationCache>();
   const auto index = [&] {
     Index built{std::make_shared<const Catalog>(open_codebase(folder_.path("app"), {}), cache)};
     built.shards.push_back(

@@ -16,6 +16,7 @@ endfunction()
 
 add_fuzz_target(lexer foresee_lexer)
 add_fuzz_target(parser foresee_syntax)
+add_fuzz_target(expander foresee_syntax)
 add_fuzz_target(corpus foresee_project)
 add_fuzz_target(lsp foresee_server nlohmann_json::nlohmann_json spdlog::spdlog)
 

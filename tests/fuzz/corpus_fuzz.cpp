@@ -10,9 +10,9 @@ namespace {
 void use(const std::string& bytes) try {
   static const ScratchFolder folder;
   for (const Codebase& codebase : read_corpus(folder.write("a.corpus", bytes))) {
-    const Catalog catalog(codebase);
-    for (const SourceFile& file : codebase.files) catalog.include("\"a.h\"", file.path);
-    for (const auto files : partition_files(codebase.files)) build_shard(catalog, files, false, 1);
+    const auto catalog = std::make_shared<const Catalog>(codebase);
+    for (const SourceFile& file : codebase.files) Imports(catalog, file.path).include(0, "\"a.h\"");
+    for (const auto files : partition_files(codebase.files)) build_shard(*catalog, files, false, 1);
   }
 } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): a refusal is a right answer.
 }

@@ -81,7 +81,7 @@ TEST_F(PrivateFiles, ACorpusHeedsTheRulesOfAnIncludeFolder) {
 TEST_F(PrivateFiles, ACorpusHasNoValuesOfDefines) {
   folder_.write("app/main.c", "typedef int word;");
   folder_.write("app/compile_flags.txt", "-DKEY=\"hidden\"\n-DPIN=90417\n-DBARE=hidden\n-DOFF=0\n-DCELL=const word\n");
-  EXPECT_EQ(packed().flags.defines,
+  EXPECT_EQ(packed().flags.build->units.at(0).defines,
             "#define KEY \"\"\n#define PIN 1\n#define BARE _\n#define OFF 0\n#define CELL const word\n");
 }
 

@@ -28,7 +28,8 @@ class Projects : public testing::Test {
   // Where an #include in app/src/main.c leads.
   std::string resolve(std::string_view header) const {
     const Catalog catalog(open());
-    const Header* const found = catalog.include(header, folder_.path("app/src/main.c"));
+    const std::string path = folder_.path("app/src/main.c");
+    const Header* const found = catalog.find(header, path, *catalog.flags_of(path).includes);
     return found == nullptr   ? "nowhere"
            : found->is_system ? "system"
                               : found->file.path.substr(folder_.path().size() + 1);
@@ -120,7 +121,7 @@ TEST_F(Projects, UseACompilationDatabase) {
   EXPECT_EQ(resolve("<chip.h>"), "sdk dir/chip.h");
   EXPECT_EQ(resolve("<board.h>"), "system");
   EXPECT_EQ(resolve("<time.h>"), "system");
-  EXPECT_EQ(open().flags.defines, "#define BITS 64\n#define FAST 1\n");
+  EXPECT_EQ(open().flags.build->units.at(0).defines, "#define BITS 64\n#define FAST 1\n");
 }
 
 TEST_F(Projects, CompleteHeaderNames) {

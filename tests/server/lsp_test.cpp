@@ -85,6 +85,19 @@ TEST_F(Lsp, AMenuOpensUnaskedOnlyWhereANameFollows) {
   EXPECT_FALSE(opens("f();", 1));
 }
 
+TEST_F(Lsp, AMemberPutsTheOperatorBeforeItRight) {
+  completer.answer.suggestions[0].needs_other_operator = true;
+  call("initialize");
+  for (const auto& [line, text, filter] : {std::tuple("p.ne", "->next", ".next"), {"s-> ne", ". next", "-> next"}}) {
+    open(line);
+    const json item = menu(at(0, 99)).at(0);
+    EXPECT_EQ(item["textEdit"], json({{"newText", text}, {"range", range(0, 1, std::strlen(line))}}));
+    EXPECT_EQ(item["filterText"], filter);
+  }
+  open("p.\n  ne");
+  EXPECT_EQ(menu(at(1, 99)).at(0)["textEdit"]["newText"], "next");
+}
+
 TEST_F(Lsp, InlineCompletionIsTheGhost) {
   call("initialize");
   open("p->ne\n");
