@@ -22,6 +22,7 @@ dependencies:
   - libhwy=1.4
   - libuv=1.52
   - nlohmann_json=3.12
+  - openssl=3
   - simdjson=4.6
   - simdutf=8.2
   - spdlog=1.17

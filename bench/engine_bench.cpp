@@ -36,7 +36,8 @@ size_t offset_after(const std::string& text, size_t lines) {
 // The same text is typed after each head, a key at a time.
 void time_typing(Engine& engine, const std::string& name, std::string text, std::string_view typed,
                  std::string_view suffix) {
-  const auto ask = [&] { engine.complete({text, suffix, name + ".c", 10, true, true}); };
+  const std::string original = text + std::string(suffix);
+  const auto ask = [&] { engine.complete({text, suffix, name + ".c", 10, true, true, true, original}); };
   std::cout << absl::StrFormat("%-44s     %7.3f ms\n", "first answer, " + name, milliseconds_of(ask));
   std::vector<double> times;
   for (const char key : typed) {
@@ -66,7 +67,7 @@ void time_extraction(const Codebase& codebase, const std::string& model) {
   Sampler sampler(dataset, *common, {.whole_project = true});
   size_t tokens = 0;
   const double time = milliseconds_of([&] {
-    while (tokens < 400'000) tokens += sampler.next().types.size();
+    while (tokens < 400'000) tokens += sampler.next().rows.size();
   });
   std::cout << absl::StrFormat("%-44s     %7.1f k tokens/s a core\n", "training examples",
                                static_cast<double>(tokens) / time);

@@ -22,6 +22,7 @@ struct Arguments {
 
   std::string host = "127.0.0.1";
   int port = 7878;
+  bool no_comments = false;
 
   std::optional<std::string> expression;
   std::string order = "in";
@@ -30,6 +31,8 @@ struct Arguments {
   bool undeclared = false;
 
   bool from_scratch = false;
+  bool general = false;
+  std::string only;  // The one part of a general model to train.
   bool without_parser = false;
   Shape shape;
   double minutes = 0;

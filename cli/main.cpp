@@ -107,6 +107,8 @@ void CommandLine::add_serving_commands() {
   doctor->add_option("FILE", arguments_.file, "C source")->required();
   add_project(doctor);
 
+  for (CLI::App* each : {serve, lsp})
+    each->add_flag("--no-comments", arguments_.no_comments, "Show no ghost inside comments");
   for (CLI::App* each : {serve, lsp, complete, repl, doctor}) {
     add_model(each);
     add_project_options(each);
@@ -161,6 +163,13 @@ void CommandLine::add_learning_commands() {
   train->add_option("--model", arguments_.model, "The model to start from, in place of the shipped one")
       ->type_name("FILE")
       ->excludes(scratch);
+  CLI::Option* general = train
+                             ->add_flag("--general", arguments_.general,
+                                        "Go on training a model for all projects, and do not tune it to these")
+                             ->excludes(scratch);
+  train->add_option("--only", arguments_.only, "Train just this part of such a model")
+      ->check(CLI::IsMember({"network", "speller", "gate"}))
+      ->needs(general);
   train->add_option("--width", arguments_.shape.trunk, "Of the new model's LSTM")
       ->check(CLI::Range(8, 2048))
       ->capture_default_str()

@@ -18,7 +18,8 @@ namespace {
 EngineOptions engine_options(const Arguments& arguments) {
   prefer_small_heap();
   std::signal(SIGPIPE, SIG_IGN);
-  return {named_or_shipped_model(arguments.model), arguments.model.empty(), arguments.project};
+  return {named_or_shipped_model(arguments.model), arguments.model.empty(), arguments.project, load_predictor,
+          !arguments.no_comments};
 }
 
 // The math library loads its kernels at the first product, and calls exit() if there is no room for them. That must

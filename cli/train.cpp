@@ -11,6 +11,8 @@
 #include "cli/model_output.hpp"
 #include "cli/terminal.hpp"
 #include "engine/evaluation.hpp"
+#include "engine/gate_training.hpp"
+#include "engine/speller_training.hpp"
 #include "model/trainer.hpp"
 #include "platform/platform.hpp"
 #include "project/corpus.hpp"
@@ -23,6 +25,11 @@ namespace {
 constexpr double kDefaultSeconds = 255;
 // More passes over a codebase teach it by heart.
 constexpr size_t kMostPasses = 4;
+// Code has about half a byte of comments and strings for each token, and the speller must not learn them by heart.
+constexpr size_t kTokensForOneSpellerStep = 2048;
+// How many keys the gate learns from.
+constexpr size_t kTokensForOneKey = 200;
+constexpr size_t kMostKeys = 300'000;
 constexpr size_t kFewestTokens = 20'000;
 
 std::atomic<bool> interrupted = false;  // A signal handler can reach nothing but a global.
@@ -56,13 +63,38 @@ class ProgressDisplay {
 };
 
 TrainingOptions options_of(const Arguments& arguments, const Dataset& dataset, int threads) {
-  TrainingOptions options{arguments.minutes * 60, arguments.steps,         threads,
-                          arguments.seed,         !arguments.from_scratch, arguments.project.memory_bytes};
+  TrainingOptions options{arguments.minutes * 60,
+                          arguments.steps,
+                          threads,
+                          arguments.seed,
+                          !arguments.from_scratch && !arguments.general,
+                          arguments.project.memory_bytes};
+  options.from_scratch = arguments.from_scratch;
   if (options.seconds == 0 && options.steps == 0) {
     options.seconds = kDefaultSeconds;
     options.steps = static_cast<int64_t>(kMostPasses * dataset.token_count()) / tokens_in_step(threads) + 1;
   }
   return options;
+}
+
+bool is_asked_for(const Arguments& arguments, std::string_view part) {
+  return arguments.only.empty() || arguments.only == part;
+}
+
+// The speller reads the trunk, and the gate judges them both.
+void train_other_parts(Model& model, const Dataset& dataset, const Arguments& arguments, TrainingOptions options) {
+  if (arguments.only.empty()) options.seconds /= 3;
+  const auto one_pass = static_cast<int64_t>(dataset.token_count() / kTokensForOneSpellerStep) + 1;
+  options.steps = options.steps > 0 ? std::min(options.steps, one_pass) : one_pass;
+  if (is_asked_for(arguments, "speller") && model.shape.parsed && !interrupted) {
+    spdlog::info("teaching the speller");
+    train_speller(model, dataset, options);
+  }
+  if (is_asked_for(arguments, "gate") && !interrupted) {
+    spdlog::info("teaching the gate when to show a ghost");
+    train_gate(model, dataset,
+               {std::min(dataset.token_count() / kTokensForOneKey, kMostKeys), options.threads, options.seed});
+  }
 }
 
 // Prints the table, and says whether the new model is the better. There may be no old one.
@@ -128,7 +160,7 @@ int run_train(const Arguments& arguments) {
   Shape shape = arguments.shape;
   shape.parsed = !arguments.without_parser;
   Model start = arguments.from_scratch ? random_model(shape, arguments.seed)
-                                       : load_model(named_or_shipped_model(arguments.model));
+                                       : load_with_speller(named_or_shipped_model(arguments.model));
   if (arguments.from_scratch)
     start.common = std::make_shared<CommonWords>(CommonWords::gather(dataset.codebases(), threads));
 
@@ -143,11 +175,13 @@ int run_train(const Arguments& arguments) {
       std::signal(caught, SIG_DFL);  // A second one ends the program at once.
     });
   }
-  const Model trained = train(start, dataset, for_checks, options);
+  Model trained = is_asked_for(arguments, "network") ? train(start, dataset, for_checks, options) : start;
   if (interrupted) spdlog::info("stopped early; the same command goes on from {}", options.checkpoint.string());
+  if (!options.fine_tune) train_other_parts(trained, dataset, arguments, options);
   const std::shared_ptr<const Predictor> rival = rival_of(arguments, output, start);
   // As it will be read back, in half precision.
-  if (!compare(rival, unpack_model(pack_model(trained, false)), dataset, for_table) && rival) {
+  if (!compare(rival, unpack_model(pack_model(trained, false)), dataset, for_table) && rival &&
+      !(arguments.general && !arguments.out.empty())) {
     std::cout << "The new model is no better, so nothing was written.\n";
     return 0;
   }

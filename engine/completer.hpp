@@ -21,6 +21,7 @@ struct CompletionRequest {
   bool ghost = false;
   // The same stretch of the buffer before the user's latest edits. Without it, the saved copy stands in.
   std::optional<std::string_view> original;
+  bool comments = true;  // The ghost may go on inside a comment.
 };
 
 struct RankedType {

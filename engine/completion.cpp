@@ -1,21 +1,15 @@
-// Reads the token at the cursor both ways, as half typed and as finished, and ranks what each reading offers.
 #include "engine/completion.hpp"
 
-#include <cmath>
-#include <numeric>
-
-#include "engine/indentation.hpp"
-#include "engine/line.hpp"
+#include "engine/reading.hpp"
 #include "lexer/text_window.hpp"
 
 namespace foresee {
 namespace {
 
-using enum TokenType;
-
 // Only the text near the cursor is read, which bounds the time and the memory of any request.
 constexpr size_t kLongestPrefix = 1 << 20;
-constexpr size_t kLongestBelow = 256 << 10;
+constexpr size_t kLongestSuffix = 256 << 10;
+constexpr size_t kLongestOriginal = 2 << 20;
 
 // The cut moves in large steps, so that typing does not move it.
 std::string_view near_part(std::string_view prefix) {
@@ -27,273 +21,137 @@ std::string_view near_part(std::string_view prefix) {
   return prefix.substr(cut == std::string_view::npos ? 0 : cut);
 }
 
-struct Option {
-  std::string text;
-  TokenType type = End;
-  float probability = 0;
-  bool replaces_typed = false;
-  bool starts_line = false;
-};
+bool is_word_byte(char byte) { return absl::ascii_isalnum(byte) || byte == '_' || (byte & 0x80) != 0; }
 
-class Reading {
- public:
-  Reading(Session& session, bool partial);
-
-  bool is_silent() const { return is_silent_; }
-  Completion lists(size_t limit);
-  std::optional<LineStart> line_start();
-
- private:
-  void add_next_tokens(const Spacing& spacing, float weight, std::string_view touching);
-  float add_completions();
-  float add_words(TokenType type, float type_probability, const Spacing& spacing);
-  void describe(const Option& option, Suggestion& suggestion);
-
-  Session& session_;
-  size_t count_;        // Of the prefix's tokens.
-  size_t typed_index_;  // The first of those that may be half typed.
-  std::string typed_;
-  bool is_silent_ = false;
-  float finished_ = 1;  // That what is typed is a whole token.
-  float total_ = 1;     // Of all readings.
-  std::array<float, kTokenTypeCount> types_{};
-  std::vector<Option> options_;
-};
-
-Reading::Reading(Session& session, bool partial)
-    : session_(session), count_(session.buffer().all_tokens().size()), typed_index_(count_) {
-  const Buffer& buffer = session.buffer();
-  const std::span<const Token> tokens = buffer.all_tokens();
-  const Ending ending = buffer.text_end().ending;
-  const bool in_header_name = ending == Ending::Literal && count_ > 1 && takes_header(tokens[count_ - 2].type) &&
-                              !tokens.back().layout.starts_line;
-  is_silent_ = ending == Ending::Comment || (ending == Ending::Literal && !in_header_name);
-  if (is_silent_) return;
-  if (ending == Ending::Blank || (!partial && !in_header_name)) {
-    add_next_tokens(spacing_before(buffer, count_), 1, {});
-    return;
-  }
-  const bool follows_hash = count_ > 1 && tokens[count_ - 2].type == Hash && tokens[count_ - 2].layout.starts_line &&
-                            tokens.back().layout.gap != Gap::Line;
-  typed_index_ =
-      count_ - (follows_hash && (tokens.back().type == Identifier || is_keyword(tokens.back().type)) ? 2 : 1);
-  typed_ = buffer.text().substr(tokens[typed_index_].byte_offset);
-  finished_ = add_completions();
-  if (in_header_name) finished_ = 0;
-  total_ = std::max(std::accumulate(types_.begin(), types_.end(), finished_), 1e-30F);
-  if (finished_ < total_ * 0.002F) return;
-
-  const std::array<float, kGapCount> gaps = session.gaps(session.cursor());
-  for (const Gap gap : {Gap::None, Gap::Space, Gap::Wide, Gap::Line}) {
-    constexpr float kWorthAsking = 0.15F;
-    const float share = gaps[static_cast<int>(gap)];
-    if (share >= kWorthAsking)
-      add_next_tokens(spacing_of(session, session.cursor(), gap), finished_ * share, tokens.back().text(buffer.text()));
-  }
+// The lexer cannot join the halves of `#def` `ine`, or of `<std` `io.h>`, from those alone.
+bool is_inside_directive_token(const Buffer& buffer, std::string_view suffix) {
+  if (suffix.empty() || absl::ascii_isspace(suffix[0]) || suffix[0] == '>' || suffix[0] == '"') return false;
+  const std::string_view line = absl::StripLeadingAsciiWhitespace(last_line(buffer.text()));
+  if (!line.starts_with('#')) return false;
+  const std::string_view name = absl::StripLeadingAsciiWhitespace(line.substr(1));
+  return buffer.text_end().ending == Ending::Literal || std::ranges::all_of(name, is_word_byte);
 }
 
-// `touching` is the token that a suggestion would be written right after, if any.
-void Reading::add_next_tokens(const Spacing& spacing, float weight, std::string_view touching) {
-  const Hypothesis end = session_.cursor();
-  const std::array<float, kTokenTypeCount>& types = session_.types(end, spacing);
-  const bool is_first = std::ranges::all_of(options_, &Option::replaces_typed);
-  const auto offer = [&](std::string_view text, TokenType type, float probability) {
-    if (probability < total_ * 1e-7F || runs_together(touching, text)) return;
-    // Several gaps may lead to one token.
-    const auto same = is_first ? options_.end() : std::ranges::find_if(options_, [&](const Option& option) {
-      return !option.replaces_typed && option.text == text;
-    });
-    if (same == options_.end()) {
-      options_.push_back({std::string(text), type, probability, false, spacing.layout.starts_line});
-    } else {
-      same->probability += probability;
-    }
-  };
-  const bool names_header =
-      count_ > 0 && takes_header(session_.buffer().all_tokens()[count_ - 1].type) && !spacing.layout.starts_line;
-  for (int index = 0; index < kTokenTypeCount; ++index) {
-    const auto type = static_cast<TokenType>(index);
-    const float probability = weight * types[index];
-    types_[index] += probability;
-    if (!is_open(type)) {
-      if (!is_directive(type) || (spacing.layout.starts_line && touching.empty()))
-        offer(name_of(type), type, probability);
-      continue;
-    }
-    // Names are always ranked where none is being typed, since a user who asks for a list expects some.
-    const bool is_worth_ranking = (type == Identifier && touching.empty()) || probability > total_ * 0.02F;
-    if (!is_worth_ranking || (type == HeaderName && !names_header) ||
-        (type == Identifier && runs_together(touching, "a")))
-      continue;
-    for (const Choice& choice : session_.ranking(end, spacing, type).choices)
-      offer(choice.text, type, probability * choice.probability);
-    if (!names_header || (type != HeaderName && type != String)) continue;
-    for (const Choice& choice : session_.more_choices(end, spacing, type, type == String ? "\"" : "<"))
-      offer(choice.text, type, probability * choice.probability);
-  }
+// What the two sides of the cursor make together.
+enum class Junction : uint8_t { Open, WordBeforeWord, InsideToken };
+
+// A word that is being typed straight before another one is told from one that the cursor cuts in two by whether the
+// whole is known.
+Junction junction_at(Session& session, std::string_view suffix) {
+  const Hypothesis cursor = session.cursor();
+  if (is_inside_directive_token(session.buffer(), suffix)) return Junction::InsideToken;
+  if (session.buffer().text_end().ending != Ending::Token || !runs_together(cursor.last_text(), suffix))
+    return Junction::Open;
+  const std::string whole =
+      std::string(cursor.last_text()).append(suffix.begin(), std::ranges::find_if_not(suffix, is_word_byte));
+  const std::vector<Token> tokens = lex(whole);
+  if (tokens.size() != 1 || tokens[0].type != TokenType::Identifier) return Junction::InsideToken;
+  const Position& position = session.gathered(cursor, false);
+  const WordId word = tokens[0].word;
+  // Only the original can show that a word which occurs nowhere else is new.
+  if (!position.edits().is_known() || !position.spelling_of(word).empty() || position.symbol_of(word))
+    return Junction::InsideToken;
+  const TokenStream& old = position.edits().original().stream();
+  return std::ranges::count(std::span(old.words(), old.size()), word) > 0 ? Junction::InsideToken
+                                                                          : Junction::WordBeforeWord;
 }
 
-// Adds the tokens that start with what is typed. Gives the probability of the one that is just that.
-float Reading::add_completions() {
-  const Buffer& buffer = session_.buffer();
-  const Token first = buffer.all_tokens()[typed_index_];
-  const Spacing spacing = spacing_before(buffer, typed_index_);
-  const std::array<float, kTokenTypeCount>& types = session_.types(session_.at(typed_index_), spacing);
-  std::string plain = typed_;
-  if (first.layout.starts_line && plain.starts_with('#')) std::erase_if(plain, absl::ascii_isblank);
-  float finished = is_open(first.type) || typed_index_ + 1 < count_ ? 0 : types[index_of(first.type)];
-  for (int index = kOpenTypeCount; index < kTokenTypeCount; ++index) {
-    const auto type = static_cast<TokenType>(index);
-    const std::string_view name = name_of(type);
-    if (name.size() <= plain.size() || !name.starts_with(plain) || (is_directive(type) && !first.layout.starts_line))
-      continue;
-    if (type == HashHash && types[index] == 0) continue;
-    types_[index] += types[index];
-    options_.push_back({typed_ + std::string(name.substr(plain.size())), type, types[index], true});
-  }
-  const TokenType open = is_keyword(first.type) ? Identifier : first.type;
-  if (is_open(open)) finished += add_words(open, types[index_of(open)], spacing);
-  // The model was not asked about text that it thinks impossible, but that text is there.
-  return std::max(finished, 1e-12F);
+// Whoever has changed nothing in this file, and stands inside a line that is whole, is only passing through.
+bool is_passing_through(Session& session) {
+  const Suffix* const suffix = session.suffix();
+  if (suffix == nullptr || suffix->rest_of_line().empty()) return false;
+  const Position& position = session.gathered(session.cursor(), session.buffer().text_end().layout.starts_line);
+  return position.edits().is_untouched() && position.edits().others().empty();
 }
 
-float Reading::add_words(TokenType type, float type_probability, const Spacing& spacing) {
-  const bool is_quoted = type != Identifier && type != Number;
-  if (is_quoted && session_.buffer().text_end().ending != Ending::Literal) return 1;
-  const Hypothesis before = session_.at(typed_index_);
-  const Ranking& ranking = session_.ranking(before, spacing, type);
-  std::vector<Choice> choices = session_.more_choices(before, spacing, type, typed_);
-  float unknown = ranking.none;
-  for (const Choice& choice : choices) unknown -= choice.probability;
-  const size_t further = choices.size();
-  std::ranges::copy_if(ranking.choices, std::back_inserter(choices),
-                       [&](const Choice& choice) { return choice.text.starts_with(typed_); });
-
-  float finished = 0;
-  for (Choice& choice : choices) {
-    const float probability = type_probability * choice.probability;
-    if (choice.text.size() == typed_.size()) {
-      finished = probability;
-    } else {
-      types_[index_of(type)] += probability;
-      options_.push_back({std::move(choice.text), type, probability, true, spacing.layout.starts_line});
-    }
-  }
-  // A word that nobody has seen starts like this about as often as the known words do, or else by chance.
-  constexpr float kShareLikeKnown = 0.4F;
-  constexpr float kChanceOfLetter = 0.12F;
-  constexpr float kChanceOfEnd = 0.25F;
-  const float like_known = (static_cast<float>(choices.size() - further) + 0.05F * static_cast<float>(further)) /
-                           static_cast<float>(ranking.choices.size() + 16);
-  const float by_chance = std::pow(kChanceOfLetter, static_cast<float>(std::min<size_t>(typed_.size(), 6)));
-  const float novel = type_probability * std::max(unknown, 0.0F) * (kShareLikeKnown * like_known + 0.5F * by_chance);
-  const bool may_be_whole =
-      finished == 0 && !typed_.ends_with('_') && session_.buffer().all_tokens().back().type == type;
-  types_[index_of(type)] += novel * (may_be_whole ? 1 - kChanceOfEnd : 1);
-  return may_be_whole ? novel * kChanceOfEnd : finished;
+std::string_view rest_of_line(const CompletionRequest& request) {
+  return request.suffix.substr(0, request.suffix.find_first_of("\r\n"));
 }
 
-Completion Reading::lists(size_t limit) {
-  Completion completion;
-  // Rounding must not take a sum past 1.
-  const double scale = (1 - 1e-5) / total_;
-  for (int index = 0; index < kTokenTypeCount; ++index) {
-    if (types_[index] > 0) completion.types.push_back({kTokenTypeNames[index], types_[index] * scale});
-  }
-  std::ranges::stable_sort(completion.types, std::greater(), &RankedType::probability);
-  completion.types.resize(std::min(limit, completion.types.size()));
-
-  std::ranges::stable_sort(options_, std::greater(), &Option::probability);
-  for (const Option& option : options_) {
-    if (completion.suggestions.size() == limit) break;
-    // `-` may become `--`, or be followed by `--`: the likelier reading stands for both.
-    if (!typed_.empty() &&
-        std::ranges::find(completion.suggestions, option.text, &Suggestion::text) != completion.suggestions.end())
-      continue;
-    completion.suggestions.push_back(
-        {option.text, option.replaces_typed ? typed_ : "", name_of(option.type), {}, {}, option.probability * scale});
-    if (option.type == Identifier) describe(option, completion.suggestions.back());
-  }
-  return completion;
+std::string_view line_end_of(const CompletionRequest& request) {
+  const size_t above = request.prefix.find_last_of("\r\n");
+  const size_t below = request.suffix.find_first_of("\r\n");
+  const std::string_view sample = above != std::string_view::npos
+                                      ? request.prefix.substr(above - std::min<size_t>(above, 1), 2)
+                                  : below != std::string_view::npos ? request.suffix.substr(below, 2)
+                                                                    : "";
+  return sample == "\r\n"                                                                             ? "\r\n"
+         : sample.find('\r') != std::string_view::npos && sample.find('\n') == std::string_view::npos ? "\r"
+                                                                                                      : "\n";
 }
 
-void Reading::describe(const Option& option, Suggestion& suggestion) {
-  const Position& position =
-      session_.parsed(session_.at(option.replaces_typed ? typed_index_ : count_), option.starts_line);
-  const SymbolRef symbol = position.symbol_of(name_id(option.text));
-  const Slot slot = position.context().slot;
-  // A name from an unknown struct is a member, unless it is known as something else.
-  const bool may_be_member = (slot == Slot::Member || slot == Slot::Designator) &&
-                             !position.context().scope.find_meaning(name_id(option.text));
-  suggestion.role = name_of(symbol                ? symbol.role()
-                            : may_be_member       ? Role::Member
-                            : slot == Slot::Label ? Role::Label
-                                                  : Role::Unknown);
-  const SymbolRef meant = position.context().scope.behind_macros(symbol);
-  suggestion.detail = meant.detail();
-  suggestion.needs_other_operator = position.context().has_wrong_operator && position.members().found;
+// An editor that closes quotes and brackets has a header name's closing one there already.
+void cut_at_closer(SearchResult& result, char closer) {
+  const auto cut = [&](std::string& text) { text.resize(std::min(text.size(), text.find(closer))); };
+  if (result.line) cut(result.line->text);
+  for (Proposal& proposal : result.proposals) cut(proposal.text);
 }
 
-// After lists(), which sorts the options.
-std::optional<LineStart> Reading::line_start() {
-  const Hypothesis end = session_.cursor();
-  if (typed_.empty()) return LineStart{end, {}, 1, spacing_before(session_.buffer(), count_)};
-  const auto best = std::ranges::find_if(options_, &Option::replaces_typed);
-  if (best == options_.end() || best->probability <= finished_)
-    return finished_ > 0 ? std::optional(LineStart{end, {}, finished_ / total_}) : std::nullopt;
-  const std::optional<Hypothesis> whole =
-      session_.fork(session_.at(typed_index_), spacing_before(session_.buffer(), typed_index_).text + best->text);
-  if (!whole) return std::nullopt;
-  return LineStart{*whole, best->text.substr(typed_.size()), best->probability / total_};
+SearchResult search_from(Reading& reading, Session& session, const CompletionRequest& request) {
+  const bool is_in_header_name = session.buffer().text_end().ending == Ending::Literal;
+  const Junction junction = junction_at(session, request.suffix);
+  if (junction == Junction::InsideToken || request.prefix.ends_with("*/")) return {};
+  const bool ends_line = is_blank(rest_of_line(request));
+  const bool is_empty_line = ends_line && last_line(request.prefix).empty() && session.cursor().last_token().length > 0;
+  const SearchGoal goal{.line = request.line && junction == Junction::Open,
+                        .ghost = !is_passing_through(session),
+                        .line_end = ends_line && request.ghost ? line_end_of(request) : ""};
+  const SearchStart start = reading.search_start();
+  SearchResult result;
+  if (is_empty_line) {
+    // The line goes in at the margin, as it is. The ghost brings the indentation that an editor would have.
+    if (goal.line) result.line = search(session, start, {.line = true}).line;
+    result.proposals = search(session, start, {.ghost = true, .indents = true, .line_end = goal.line_end}).proposals;
+  } else {
+    result = search(session, start, goal);
+  }
+  if (goal.ghost) std::ranges::move(reading.partial_names(start.facts), std::back_inserter(result.proposals));
+  if (is_in_header_name && (request.suffix.starts_with('>') || request.suffix.starts_with('"')))
+    cut_at_closer(result, request.suffix[0]);
+  return result;
 }
 
-Completion complete_as_typed(Session& session, const CompletionRequest& request) {
-  const std::string_view suffix = request.suffix.substr(0, kLongestBelow);
-  const size_t line_end = std::min(suffix.find_first_of("\r\n"), suffix.size());
-  const std::string_view below = suffix.substr(line_end);
-  session.set_text(near_part(request.prefix),
-                   below.find_first_not_of(" \t\r\n") == std::string_view::npos ? "" : below);
-  Reading reading(session, request.partial);
-  if (reading.is_silent()) return {};
-  Completion completion = reading.lists(static_cast<size_t>(request.limit));
-  const bool in_word = !suffix.empty() && (absl::ascii_isalnum(suffix[0]) || suffix[0] == '_');
-  if (const std::optional<LineStart> start =
-          (request.line || request.ghost) && !in_word ? reading.line_start() : std::nullopt) {
-    completion.line = predict_line(session, *start, suffix.substr(0, line_end));
-  }
-  // An editor that closes quotes and brackets has the header name's closing one there already.
-  if (completion.line && !suffix.empty() && (suffix[0] == '>' || suffix[0] == '"') &&
-      completion.line->text.ends_with(suffix[0])) {
-    completion.line->text.pop_back();
-    completion.line->ghost.resize(std::min(completion.line->ghost.size(), completion.line->text.size()));
-  }
-  return completion;
+SearchResult search_in_prose(Session& session, const CompletionRequest& request) {
+  SearchStart start{.unfinished = unfinished_prose(session)};
+  if (!start.unfinished || (start.unfinished->kind < SpeltKind::String && !request.comments) ||
+      is_only_visited(*start.unfinished, session))
+    return {};
+  start.facts.typed_letters.set(subword_length(start.unfinished->typed));
+  start.facts.edit.is_known = flag(!session.original_text().empty());
+  start.facts.has_suffix = flag(session.suffix() != nullptr);
+  start.facts.rest_length = count_level(rest_of_line(request).size() / 4);
+  return search(session, start,
+                {.ghost = true, .line_end = is_blank(rest_of_line(request)) ? line_end_of(request) : ""});
 }
 
 }  // namespace
 
-Completion complete_in(Session& session, const CompletionRequest& request) {
-  Completion completion = complete_as_typed(session, request);
-  if (!request.ghost) return completion;
-  std::optional<LinePrediction> line = request.line ? completion.line : std::exchange(completion.line, {});
-  std::string indentation;
-  if (last_line(request.prefix).empty() && is_blank(request.suffix.substr(0, request.suffix.find_first_of("\r\n")))) {
-    // The model reads indentation as evidence, so it must see the line as an editor would have started it.
-    const Indenter indenter(request.prefix);
-    const std::string indented = std::string(request.prefix) + indenter.before(Identifier);
-    line = complete_as_typed(session, {indented, request.suffix, request.path, 1, true, true}).line;
-    if (line && !line->ghost.empty()) indentation = indenter.before(lex(line->ghost).front().type);
-  }
-  completion.ghost = line ? Ghost{indentation + line->ghost, line->probability} : Ghost{};
+Completion complete_in(Session& session, const CompletionRequest& request, std::vector<Proposal>* proposals) {
+  const std::string_view suffix = request.suffix.substr(0, kLongestSuffix);
+  const bool has_original = request.original && request.original->size() <= kLongestOriginal;
+  session.set_text(near_part(request.prefix),
+                   suffix.find_first_not_of(" \t\r\n") == std::string_view::npos ? "" : suffix,
+                   has_original || !request.original ? request.original : "");
+  Reading reading(session, request.partial);
+  Completion completion = reading.is_silent() ? Completion{} : reading.lists(static_cast<size_t>(request.limit));
+  SearchResult result;
+  if (!reading.is_silent() && (request.line || request.ghost)) result = search_from(reading, session, request);
+  if (reading.is_silent() && request.ghost) result = search_in_prose(session, request);
+  const Ghost ghost = choose_ghost(result.proposals, *session.predictor());
+  completion.line = std::move(result.line);
+  if (completion.line)
+    completion.line->ghost = ghost.text.substr(0, common_prefix_length(ghost.text, completion.line->text));
+  if (request.ghost) completion.ghost = ghost;
+  if (proposals != nullptr) *proposals = std::move(result.proposals);
   return completion;
 }
 
 std::vector<Contribution> explain_in(Session& session, std::string_view prefix, const Suggestion& suggestion) {
-  if (suggestion.type != name_of(Identifier)) return {};
+  if (suggestion.type != name_of(TokenType::Identifier)) return {};
   prefix.remove_suffix(suggestion.typed.size());
   session.set_text(near_part(prefix), {});
   const Spacing spacing = spacing_before(session.buffer(), session.buffer().all_tokens().size());
-  return session.explain(session.cursor(), spacing, Identifier, suggestion.text);
+  return session.explain(session.cursor(), spacing, TokenType::Identifier, suggestion.text);
 }
 
 }  // namespace foresee

@@ -45,7 +45,9 @@ Completion Engine::complete(const CompletionRequest& request) try {
   const std::shared_ptr<const Predictor> predictor = models_.choose(served ? served->project.root() : "").predictor;
   std::unique_ptr<Session> session = take_session(predictor, index, path, request.prefix);
   const bool is_new = session->buffer().text().empty();
-  Completion completion = complete_in(*session, request);
+  CompletionRequest allowed = request;
+  allowed.comments &= options_.comments;
+  Completion completion = complete_in(*session, allowed);
   keep_session(std::move(session));
   // Reading a buffer leaves much behind that its tables have outgrown.
   if (is_new && !path.empty()) release_free_memory();

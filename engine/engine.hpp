@@ -15,6 +15,7 @@ struct EngineOptions {
   bool prefer_project_models = true;  // False when the user has named a model.
   ProjectOptions project;
   ModelLoader load = load_predictor;
+  bool comments = true;  // False for no ghost inside a comment, whatever a request says.
 };
 
 class Engine : public Completer {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "features/sequel.hpp"
 #include "lexer/lexer.hpp"
 #include "lexer/text_window.hpp"
 
@@ -25,13 +26,20 @@ std::string Indenter::before(TokenType first) const {
   if (!blocks_.empty()) {
     const Block& block = blocks_.back();
     if (first == TokenType::RightBrace) return std::string(block.brace);
-    if (is_case(first)) return std::string(block.case_label.value_or(block.brace));
+    if (is_case(first))
+      return block.case_label ? std::string(*block.case_label)
+             : indents_cases_ ? deeper(block.brace)
+                              : std::string(block.brace);
   }
-  const bool at_file_scope = blocks_.empty() && statement_.empty() && open_parens_ == 0;
+  if (!open_parens_.empty() && aligns_with_paren_ && last_ != TokenType::LeftParen) {
+    const size_t column = open_parens_.back();
+    return step_ == "\t" ? std::string(column / 8, '\t').append(column % 8, ' ') : std::string(column, ' ');
+  }
+  const bool at_file_scope = blocks_.empty() && statement_.empty() && open_parens_.empty();
   if (last_ == TokenType::LeftBrace) return deeper(blocks_.back().brace);
   if (last_ == TokenType::Colon && between_statements_) return deeper(statement_);
   if (between_statements_ || at_file_scope || first == TokenType::LeftBrace) return std::string(statement_);
-  const bool awaits_body = open_parens_ == 0 && (last_ == TokenType::RightParen || last_ == TokenType::Else);
+  const bool awaits_body = open_parens_.empty() && (last_ == TokenType::RightParen || last_ == TokenType::Else);
   if (awaits_body || line_ == statement_) return deeper(statement_);
   return std::string(line_);
 }
@@ -42,13 +50,17 @@ void Indenter::read(const Token& token) {
   if (between_statements_) statement_ = line_;
   const bool is_label_end = token.type == TokenType::Colon && !in_conditional_;
   switch (token.type) {
-    case TokenType::LeftParen: ++open_parens_; break;
-    case TokenType::RightParen: open_parens_ = std::max(open_parens_ - 1, 0); break;
+    case TokenType::LeftParen:
+      open_parens_.push_back(width_of(last_line(std::string_view(text_).substr(0, token.end_offset()))));
+      break;
+    case TokenType::RightParen:
+      if (!open_parens_.empty()) open_parens_.pop_back();
+      break;
     case TokenType::Question: in_conditional_ = true; break;
     case TokenType::Colon: in_conditional_ = false; break;
     case TokenType::LeftBrace:
       blocks_.push_back({statement_, starts_line ? line_ : statement_});
-      open_parens_ = 0;
+      open_parens_.clear();
       break;
     case TokenType::RightBrace:
       if (blocks_.empty()) break;
@@ -56,18 +68,25 @@ void Indenter::read(const Token& token) {
       blocks_.pop_back();
       break;
     default:
-      if (is_case(token.type) && !blocks_.empty()) blocks_.back().case_label = line_;
+      if (!is_case(token.type) || blocks_.empty()) break;
+      blocks_.back().case_label = line_;
+      indents_cases_ = line_ != blocks_.back().brace;
   }
   // An item of an initializer or an enum counts as a statement.
   between_statements_ =
-      open_parens_ == 0 && (is_label_end || token.type == TokenType::Semicolon || token.type == TokenType::Comma ||
-                            token.type == TokenType::LeftBrace || token.type == TokenType::RightBrace);
+      open_parens_.empty() && (is_label_end || token.type == TokenType::Semicolon || token.type == TokenType::Comma ||
+                               token.type == TokenType::LeftBrace || token.type == TokenType::RightBrace);
   last_ = token.type;
 }
 
 void Indenter::start_line(const Token& token) {
   const std::string_view start = last_line(std::string_view(text_).substr(0, token.byte_offset));
   line_ = start.substr(0, start.find_first_not_of(" \t"));
+  if (blocks_.empty() && token.layout.after_blank_line && !token.layout.after_comment && last_ != TokenType::End) {
+    const std::string_view above = std::string_view(text_).substr(0, token.byte_offset);
+    blank_lines_between_items_ = std::clamp<size_t>(count_breaks(after_last_comment(above)), 2, 3) - 1;
+  }
+  if (!open_parens_.empty()) aligns_with_paren_ = width_of(line_) == open_parens_.back();
   if (last_ == TokenType::LeftBrace) {
     const std::string_view outer = blocks_.back().brace;
     if (line_.size() > outer.size() && line_.starts_with(outer)) step_ = line_.substr(outer.size());

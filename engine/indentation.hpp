@@ -15,6 +15,8 @@ class Indenter {
 
   // For a line that starts with a token of this type.
   std::string before(TokenType first) const;
+  // How many the file leaves where it sets the next line apart.
+  size_t blank_lines() const { return blocks_.empty() ? blank_lines_between_items_ : 1; }
 
  private:
   // The views in this class are the blanks that start a line of `text_`.
@@ -34,7 +36,10 @@ class Indenter {
   std::string_view statement_;
   std::string_view step_ = "    ";
   TokenType last_ = TokenType::End;
-  int open_parens_ = 0;
+  std::vector<size_t> open_parens_;  // The column after each.
+  bool aligns_with_paren_ = false;   // As the last line that went on inside brackets did.
+  bool indents_cases_ = false;
+  size_t blank_lines_between_items_ = 1;
   bool between_statements_ = true;
   bool in_conditional_ = false;
 };

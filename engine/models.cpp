@@ -48,8 +48,16 @@ std::filesystem::path named_or_shipped_model(const std::filesystem::path& named)
   return named.empty() ? executable_path().parent_path().parent_path() / "share/foresee/model.safetensors" : named;
 }
 
+Model load_with_speller(const std::filesystem::path& path) {
+  Model model = load_model(path);
+  const std::filesystem::path shipped = named_or_shipped_model({});
+  if (model.speller.empty() && path != shipped && file_version(shipped) != 0)
+    borrow_speller(model, load_model(shipped));
+  return model;
+}
+
 std::shared_ptr<const Predictor> load_predictor(const std::filesystem::path& path) {
-  return predictor_of(load_model(path));
+  return predictor_of(load_with_speller(path));
 }
 
 Models::Models(std::filesystem::path common, bool is_named, ModelLoader load)

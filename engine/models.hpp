@@ -22,6 +22,8 @@ std::filesystem::path named_or_shipped_model(const std::filesystem::path& named)
 
 using ModelLoader = std::function<std::shared_ptr<const Predictor>(const std::filesystem::path&)>;
 
+// A model that has no speller gets the shipped one.
+Model load_with_speller(const std::filesystem::path& path);
 // The usual loader.
 std::shared_ptr<const Predictor> load_predictor(const std::filesystem::path& path);
 

@@ -52,6 +52,8 @@ struct Step {
   std::vector<float> memory;
 
   std::optional<std::array<float, kGapCount>> gaps;
+  std::optional<SequelProbabilities> sequels;
+  absl::flat_hash_map<uint64_t, Letters> letters;
   std::map<std::string, Session::Prediction, std::less<>> predictions;  // By the space before the next token.
   std::map<std::string, std::unique_ptr<Step>, std::less<>> children;   // By their text.
 };
@@ -80,21 +82,32 @@ void Session::rest() { pools_.reset(); }
 void Session::move_to(std::shared_ptr<const Index> index) {
   if (index == buffer_.view().index()) return;
   buffer_.move_to(std::move(index));
+  if (std::exchange(original_is_saved_copy_, false)) original_.reset();
   root_.reset();
 }
 
-void Session::set_text(std::string_view prefix, std::string_view below) {
+void Session::set_text(std::string_view prefix, std::string_view suffix, std::optional<std::string_view> original) {
   used_at_ = std::chrono::steady_clock::now();
-  if (below != (below_ ? below_->text() : "")) {
-    below_.reset();
-    if (!below.empty()) below_.emplace(std::string(below));
+  if (suffix != (suffix_ ? suffix_->text() : "")) {
+    suffix_.reset();
+    if (!suffix.empty()) suffix_.emplace(std::string(suffix));
+    position_.forget_edits();
     root_.reset();
   }
+  set_original(original);
   const size_t unchanged_tokens = buffer_.set_text(prefix);
   if (root_ && unchanged_tokens < root_->token_count) root_.reset();
   position_is_at_ = {};
   move_root(line_anchor(buffer_));
   cursor_ = at(buffer_.all_tokens().size()).step_;
+}
+
+void Session::set_original(std::optional<std::string_view> text) {
+  if (original_is_saved_copy_ ? !text : text && original_ && original_->text() == *text) return;
+  original_is_saved_copy_ = !text;
+  original_ = text ? Original(std::string(*text)) : Original::saved_in(*buffer_.view().index(), buffer_.view().path());
+  position_.forget_edits();
+  root_.reset();
 }
 
 void Session::move_root(size_t anchor) {
@@ -105,7 +118,7 @@ void Session::move_root(size_t anchor) {
   std::vector<TokenInput> inputs(goes_on ? 0 : 1);
   for (size_t index = goes_on ? root_->token_count : start; index < anchor; ++index) {
     buffer_.seek(index);
-    position_.parse(buffer_, below_ ? &*below_ : nullptr, tokens[index].layout.starts_line);
+    position_.parse(buffer_, suffix(), tokens[index].layout.starts_line);
     inputs.push_back(position_.token_input(tokens[index]));
   }
   auto root = std::make_unique<Step>(nullptr, anchor, anchor > 0 ? tokens[anchor - 1] : Token{});
@@ -119,6 +132,8 @@ void Session::move_root(size_t anchor) {
   step_count_ = 0;
   if (pools_) pools_->typed_in = nullptr;
 }
+
+size_t Session::first_position() const { return root_->token_count; }
 
 Hypothesis Session::at(size_t count) {
   Step* step = root_.get();
@@ -174,7 +189,7 @@ const Position& Session::parsed(Hypothesis after, bool starts_line) {
   if (position_is_at_ != decltype(position_is_at_)(after.step_, starts_line)) {
     write_to_buffer(*after.step_);
     buffer_.seek(after.step_->token_count);
-    position_.parse(buffer_, below_ ? &*below_ : nullptr, starts_line);
+    position_.parse(buffer_, suffix(), starts_line, original_ ? &*original_ : nullptr);
     position_is_at_ = {after.step_, starts_line};
     is_gathered_ = false;
   }
@@ -213,6 +228,16 @@ const std::array<float, kGapCount>& Session::gaps(Hypothesis after) {
     step.gaps = predictor_->predict_gap(step.state, gathered(after, false).gap_input());
   }
   return *step.gaps;
+}
+
+const SequelProbabilities& Session::sequels(Hypothesis after) {
+  Step& step = *after.step_;
+  if (!step.sequels) {
+    advance({&after, 1});
+    const Position& position = gathered(after, false);
+    step.sequels = predictor_->predict_sequel(step.state, position.gap_input(), position.sequel_input());
+  }
+  return *step.sequels;
 }
 
 Session::Prediction& Session::prediction(Hypothesis after, const Spacing& spacing) {
@@ -293,6 +318,26 @@ std::vector<Choice> Session::more_choices(Hypothesis after, const Spacing& spaci
   }
   for (Choice& choice : choices) choice.probability *= first.none / (first.none + total);
   return choices;
+}
+
+Letters Session::letters(Hypothesis after, uint64_t key, const std::function<SpellerInput()>& input) {
+  constexpr size_t kMostKept = 512;
+  Step& step = *after.step_;
+  if (const auto known = step.letters.find(key); known != step.letters.end()) return known->second;
+  advance({&after, 1});
+  const std::array<float, 256> probabilities = predictor_->spell(step.state, input());
+  std::array<Letter, 256> all;
+  for (size_t byte = 0; byte < all.size(); ++byte) all[byte] = {static_cast<char>(byte), probabilities[byte]};
+  Letters best;
+  std::ranges::partial_sort_copy(all, best, std::greater(), &Letter::probability, &Letter::probability);
+  if (step.letters.size() == kMostKept) step.letters.clear();
+  return step.letters[key] = best;
+}
+
+std::vector<float> Session::output(Hypothesis after) {
+  advance({&after, 1});
+  const std::span<const float> output = predictor_->output_of(after.step_->state);
+  return {output.begin(), output.end()};
 }
 
 std::vector<Contribution> Session::explain(Hypothesis after, const Spacing& spacing, TokenType type,

@@ -27,6 +27,13 @@ struct Contribution {
   float logit = 0;
 };
 
+struct Letter {
+  char symbol = 0;
+  float probability = 0;
+};
+// The likeliest next bytes, in order.
+using Letters = std::array<Letter, 8>;
+
 struct Step;
 
 // A position: the buffer up to one of its last tokens, and any further tokens that a search has supposed. It is a node
@@ -50,11 +57,13 @@ class Session {
 
   // Takes a newer index of the same project, at the cost of what that changes for this buffer.
   void move_to(std::shared_ptr<const Index> index);
-  // `below` is the lines under the cursor's.
-  void set_text(std::string_view prefix, std::string_view below);
+  // With no original, the saved copy stands in if the index has one.
+  void set_text(std::string_view prefix, std::string_view suffix, std::optional<std::string_view> original = {});
 
   // After the prefix's first `count` tokens, which may leave out those of the cursor's line. Call it before any fork().
   Hypothesis at(size_t count);
+  // The least count that at() takes.
+  size_t first_position() const;
   // After all of them.
   Hypothesis cursor() const { return Hypothesis(cursor_); }
   // One token further on; `text` has the blanks before it too. Nothing if it would not be read as one more token.
@@ -64,14 +73,21 @@ class Session {
 
   // Results last as long as the hypothesis.
   const std::array<float, kGapCount>& gaps(Hypothesis after);
+  const SequelProbabilities& sequels(Hypothesis after);
   const std::array<float, kTokenTypeCount>& types(Hypothesis after, const Spacing& spacing);
   const Ranking& ranking(Hypothesis after, const Spacing& spacing, TokenType type);
   // Further words that start with `typed`, which take their probability from the ranking's `none`.
   std::vector<Choice> more_choices(Hypothesis after, const Spacing& spacing, TokenType type, std::string_view typed);
+  // The speller's opinion somewhere in what follows. `key` tells one such place from another.
+  Letters letters(Hypothesis after, uint64_t key, const std::function<SpellerInput()>& input);
+  // What the heads read of the trunk there.
+  std::vector<float> output(Hypothesis after);
   // What speaks for and against a word, the strongest first. Empty if it is no candidate.
   std::vector<Contribution> explain(Hypothesis after, const Spacing& spacing, TokenType type, std::string_view word);
   // Lasts until the next call. The buffer then starts with the hypothesis's text.
   const Position& parsed(Hypothesis after, bool starts_line);
+  // The same, with what the tables and the edits say.
+  const Position& gathered(Hypothesis after, bool starts_line);
 
   // Frees the working memory, which is worth keeping for the buffer in use alone.
   void rest();
@@ -79,6 +95,9 @@ class Session {
   std::chrono::steady_clock::time_point used_at() const { return used_at_; }
   // Its text is the prefix until a fork is asked about.
   const Buffer& buffer() const { return buffer_; }
+  const Suffix* suffix() const { return suffix_ ? &*suffix_ : nullptr; }
+  // Empty if there is none, and for the saved copy.
+  std::string_view original_text() const { return original_ ? std::string_view(original_->text()) : ""; }
   const std::shared_ptr<const Predictor>& predictor() const { return predictor_; }
 
  private:
@@ -86,10 +105,10 @@ class Session {
   struct Prediction;
   friend Step;
 
+  void set_original(std::optional<std::string_view> text);
   void move_root(size_t anchor);
   Step& child_in_buffer(Step& parent, std::string_view text);
   void write_to_buffer(const Step& step, std::string_view more = {});
-  const Position& gathered(Hypothesis after, bool starts_line);
   Prediction& prediction(Hypothesis after, const Spacing& spacing);
   Pools& pools();
   std::vector<float> score(Hypothesis after, const Prediction& prediction, TokenType type,
@@ -98,7 +117,9 @@ class Session {
   std::shared_ptr<const Predictor> predictor_;
   std::chrono::steady_clock::time_point used_at_;
   Buffer buffer_;
-  std::optional<TextBelow> below_;
+  std::optional<Suffix> suffix_;
+  std::optional<Original> original_;
+  bool original_is_saved_copy_ = false;
   Position position_;
   std::pair<const Step*, bool> position_is_at_;
   bool is_gathered_ = false;

@@ -60,7 +60,12 @@ std::string spelled_like(std::string_view model, int64_t value) {
 
 // Empty where the position can spell the word.
 std::string_view text_in_passage(const Position& position, int source, uint32_t place) {
-  return source == kBelow ? position.below()->text_at(place) : "";
+  switch (source) {
+    case kBelow: return position.suffix()->text_at(place);
+    case kInOtherEdits: return position.edits().text_at(place);
+    case kInDeleted: return position.edits().original().text_at(place);
+    default: return {};
+  }
 }
 
 // If the passage goes on with a name that it used shortly before, this text may go on with the one in that place.
@@ -81,7 +86,7 @@ void add_renamed(const Position& position, const Passage& passage, int source, P
         continue;
       Candidate* const found = pool.entry(*match);
       if (found == nullptr) continue;
-      raise(*match == *there ? found->evidence.same_as_in_passage : found->evidence.renamed[source],
+      raise(*match == *there && source <= kBelow ? found->evidence.same_as_in_passage : found->evidence.renamed[source],
             level_of(passage.score * (drift == 0 ? 2.0F : 1.0F)));
       found->prior += prior::kAnalogy * passage.score;
       return;

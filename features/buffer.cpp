@@ -5,44 +5,6 @@
 #include <cstring>
 
 namespace foresee {
-namespace {
-
-// The first token from `from` on that starts a declaration at file scope, judging by its column.
-size_t next_file_item(std::span<const Token> tokens, size_t from) {
-  for (; from < tokens.size(); ++from) {
-    const Token& token = tokens[from];
-    const bool is_label = from + 1 < tokens.size() && tokens[from + 1].type == TokenType::Colon;
-    const bool is_word =
-        token.type == TokenType::Identifier || is_keyword(token.type) || token.type == TokenType::HashDefine;
-    if (token.layout.starts_line && token.layout.indent == 0 && is_word && !is_label) break;
-  }
-  return from;
-}
-
-}  // namespace
-
-TextBelow::TextBelow(std::string text) : text_(std::move(text)), tokens_(lex(text_)) {
-  first_item_ = next_file_item(tokens_, 0);
-  declarations_ = read_declarations({text_, std::span(tokens_).subspan(first_item_)});
-  // Passages from farther down add little, and would slow the first request at each new place.
-  const size_t count = std::min<size_t>(tokens_.size(), 32768);
-  stream_.reserve(count);
-  for (const Token& token : std::span(tokens_).first(count)) stream_.push(token.word, token.layout.gap);
-  const std::array<uint32_t, 2> bounds = {0, static_cast<uint32_t>(count)};
-  const KeyColumns keys = key_columns(stream_.words(), stream_.gaps(), bounds, 1);
-  for (size_t i = 0; i < places_.size(); ++i) places_[i] = PlaceTable(keys[kPlacedContexts[i]]);
-}
-
-void TextBelow::start_at(size_t token_index) {
-  start_ = token_index;
-  declared_from_ = static_cast<uint32_t>(next_file_item(tokens_, token_index) - first_item_);
-}
-
-void TextBelow::find_places(const ContextKeys& keys, std::vector<uint32_t>& places) const {
-  // The context of a place that is closer to the start reaches into the cursor's line.
-  const auto first = static_cast<uint32_t>(start_ + TokenStream::kMargin);
-  for (size_t i = 0; i < places_.size(); ++i) places_[i].find_near(keys[kPlacedContexts[i]], 0, first, 8, places);
-}
 
 size_t common_prefix_length(std::string_view first, std::string_view second) {
   constexpr size_t kBlock = 512;
@@ -87,8 +49,8 @@ void Buffer::seek(size_t token_count) {
   while (cursor() < token_count) push_token();
 }
 
-const CursorContext& Buffer::analyse(bool starts_line, const TextBelow* below) {
-  return parser_.analyse({text_, tokens()}, starts_line, below != nullptr ? below->declared() : DeclaredBelow{});
+const CursorContext& Buffer::analyse(bool starts_line, const Suffix* suffix) {
+  return parser_.analyse({text_, tokens()}, starts_line, suffix != nullptr ? suffix->declared() : DeclaredBelow{});
 }
 
 void Buffer::push_token() {

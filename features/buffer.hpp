@@ -2,36 +2,10 @@
 // changes.
 #pragma once
 
-#include "lexer/lexer.hpp"
+#include "features/suffix.hpp"
 #include "project/view.hpp"
 
 namespace foresee {
-
-// The lines under the cursor's line.
-class TextBelow {
- public:
-  explicit TextBelow(std::string text);
-
-  // Training holds a whole file here, and hides all of it that comes before this token.
-  void start_at(size_t token_index);
-
-  std::string_view text() const { return text_; }
-  std::span<const Token> tokens() const { return std::span(tokens_).subspan(start_); }
-  DeclaredBelow declared() const { return {&declarations_.symbols, declared_from_}; }
-  const TokenStream& stream() const { return stream_; }
-  std::string_view text_at(size_t token_index) const { return tokens_[token_index].text(text_); }
-  void find_places(const ContextKeys& keys, std::vector<uint32_t>& places) const;
-
- private:
-  std::string text_;
-  std::vector<Token> tokens_;
-  Declarations declarations_;
-  TokenStream stream_;
-  std::array<PlaceTable, kPlacedContexts.size()> places_;
-  size_t first_item_ = 0;  // The declarations count their tokens from here.
-  size_t start_ = 0;
-  uint32_t declared_from_ = 0;
-};
 
 class Buffer {
  public:
@@ -64,7 +38,7 @@ class Buffer {
   const TokenStream& stream() const { return stream_; }
   const Trail& trail_at(size_t position) const { return trails_[position]; }
   ContextKeys keys() const { return keys_after({stream_.words(), cursor()}, trails_.back()); }
-  const CursorContext& analyse(bool starts_line, const TextBelow* below);
+  const CursorContext& analyse(bool starts_line, const Suffix* suffix);
 
   // The latest position whose context had this key, and the one before a given one; -1 for none.
   int32_t last_place(int context, uint32_t key) const;

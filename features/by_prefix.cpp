@@ -29,8 +29,8 @@ void add_declared(const Position& position, std::string_view typed, Pool& pool) 
     pool.add(symbol, (suits ? prior::kTypedSuitsSlot : 0) +
                          (symbol.origin < Origin::System ? prior::kTypedInOwnHeader : prior::kTypedInOtherHeader));
   }
-  if (position.below() == nullptr) return;
-  const DeclaredBelow below = position.below()->declared();
+  if (position.suffix() == nullptr) return;
+  const DeclaredBelow below = position.suffix()->declared();
   for (SymbolRef symbol{below.table, 0}; std::cmp_less(symbol.index, below.table->size()); ++symbol.index) {
     if (symbol->bound && symbol->token_index >= below.from_token && symbol.name().starts_with(typed))
       pool.add(symbol, prior::kTypedDeclaredBelow);

@@ -12,7 +12,8 @@ constexpr size_t kMostFurther = 32;
 // Members come first, since after `->` on a known struct they close the pool to all other names.
 constexpr std::array kProviders = {from_members,      from_buffer,        from_recent_words, from_project,
                                    from_common_words, from_string_length, from_passages,     from_text_below,
-                                   from_associations, from_scope,         from_siblings,     from_subwords};
+                                   from_associations, from_scope,         from_siblings,     from_subwords,
+                                   from_edits,        from_rest_of_line};
 
 }  // namespace
 

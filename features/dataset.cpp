@@ -34,13 +34,30 @@ Survey survey(const std::string& text) {
   return literals * 5 > tokens.size() || tokens.size() < 16 ? Survey{} : result;
 }
 
+std::shared_ptr<const Index> index_part(std::shared_ptr<const Catalog> catalog, std::string_view path, uint64_t bytes) {
+  Index index{std::move(catalog)};
+  const std::vector<SourceFile>& files = index.catalog->codebase().files;
+  auto first = std::ranges::lower_bound(files, path, {}, &SourceFile::path);
+  auto last = first;
+  for (uint64_t taken = 0; taken < bytes && (first > files.begin() || last < files.end());) {
+    if (last < files.end()) taken += last++->size;
+    if (first > files.begin()) taken += (--first)->size;
+  }
+  if (first < last)
+    index.shards.push_back(std::make_shared<const Shard>(build_shard(*index.catalog, {first, last}, true, 1)));
+  return std::make_shared<const Index>(std::move(index));
+}
+
 }  // namespace
 
 Dataset::Dataset(std::vector<Codebase> codebases, int threads) : codebases_(std::move(codebases)) {
   constexpr double kMostTokensOfFile = 20'000;
   constexpr double kHeaderWeight = 0.15;
+  constexpr size_t kMostCommits = 2000;
   absl::flat_hash_set<uint64_t> seen;
   for (const Codebase& codebase : codebases_) {
+    const std::shared_ptr<const History> history = History::open(codebase);
+    histories_.emplace_back(history, history ? history->commits(kMostCommits) : std::vector<Commit>());
     std::vector<Survey> surveys(codebase.files.size());
     parallel_for(surveys.size(), threads,
                  [&](size_t i) { surveys[i] = survey(codebase.storage->read(codebase.files[i].path)); });
@@ -66,27 +83,51 @@ Dataset::Dataset(std::vector<Codebase> codebases, int threads) : codebases_(std:
   }
 }
 
-std::shared_ptr<const Catalog> Dataset::catalog(size_t number, bool alone) const {
+std::discrete_distribution<size_t> Dataset::codebase_distribution() const {
+  std::vector<double> totals;
+  totals.reserve(weights_.size());
+  for (const std::vector<double>& weights : weights_)
+    totals.push_back(std::accumulate(weights.begin(), weights.end(), 0.0));
+  return {totals.begin(), totals.end()};
+}
+
+std::shared_ptr<const Catalog> Dataset::catalog_of(Codebase codebase) const {
   constexpr size_t kMostCachedFiles = 30'000;
-  const Codebase& codebase = codebases_[number];
   const std::scoped_lock lock(mutex_);
   if (!cache_ || cache_->size() > kMostCachedFiles) cache_ = std::make_shared<DeclarationCache>();
+  return std::make_shared<const Catalog>(std::move(codebase), cache_);
+}
+
+std::shared_ptr<const Catalog> Dataset::catalog(size_t number, bool alone) const {
+  const Codebase& codebase = codebases_[number];
   const Codebase nothing{.flags = {.system_folders = codebase.flags.system_folders}, .storage = codebase.storage};
-  return std::make_shared<const Catalog>(alone ? nothing : codebase, cache_);
+  return catalog_of(alone ? nothing : codebase);
 }
 
 std::shared_ptr<const Index> Dataset::index_around(size_t codebase, std::string_view path, uint64_t bytes) const {
-  Index index{catalog(codebase, false)};
-  const std::vector<SourceFile>& files = index.catalog->codebase().files;
-  auto first = std::ranges::lower_bound(files, path, {}, &SourceFile::path);
-  auto last = first;
-  for (uint64_t taken = 0; taken < bytes && (first > files.begin() || last < files.end());) {
-    if (last < files.end()) taken += last++->size;
-    if (first > files.begin()) taken += (--first)->size;
-  }
-  if (first < last)
-    index.shards.push_back(std::make_shared<const Shard>(build_shard(*index.catalog, {first, last}, true, 1)));
-  return std::make_shared<const Index>(std::move(index));
+  return index_part(catalog(codebase, false), path, bytes);
+}
+
+std::optional<Revision> Dataset::some_revision(size_t codebase, uint64_t most_bytes, std::mt19937_64& random) const {
+  // Enough for a small commit's surroundings, and little enough to be worth indexing for its few edits.
+  constexpr uint64_t kBytesForEachFile = 300 << 10;
+  const auto& [history, commits] = histories_[codebase];
+  if (commits.empty()) return std::nullopt;
+  Revision revision{history, commits[random() % commits.size()]};
+  revision.paths = history->modified_paths(revision.commit);
+  const std::vector<SourceFile>& files = codebases_[codebase].files;
+  std::erase_if(revision.paths, [&](const std::string& path) {
+    const auto file = std::ranges::lower_bound(files, path, {}, &SourceFile::path);
+    return file == files.end() || file->path != path || weights_[codebase][file - files.begin()] == 0;
+  });
+  if (revision.paths.empty()) return std::nullopt;
+  revision.index =
+      index_part(catalog_of(history->before(revision.commit)), revision.paths[random() % revision.paths.size()],
+                 std::min(most_bytes, kBytesForEachFile * revision.paths.size()));
+  std::erase_if(revision.paths, [&](const std::string& path) {
+    return revision.index->shards.empty() || !revision.index->shards[0]->holds(path);
+  });
+  return revision.paths.empty() ? std::nullopt : std::optional(std::move(revision));
 }
 
 }  // namespace foresee

@@ -1,9 +1,9 @@
-// Training examples: windows of a file, with at each token just what serving would have shown the network there.
+// Training examples: windows of tokens, with at each just what serving would have shown the network there.
 #pragma once
 
-#include <random>
-
+#include "features/episode.hpp"
 #include "features/pool.hpp"
+#include "features/sequel.hpp"
 
 namespace foresee {
 
@@ -18,13 +18,20 @@ struct RankedPosition {
   uint32_t candidate_count = 0;
 };
 
-// `tokens[i]` is the token before position i, and `tokens[0]` is blank.
+// One position of a window.
+struct Row {
+  TokenInput token;  // The one before it; blank where a stretch of text starts.
+  GapInput gap_input;
+  SequelInput sequel_input;
+  TypeInput type_input;
+  std::optional<Sequel> sequel;
+  Gap gap = Gap::None;
+  TokenType type = TokenType::End;  // End where the edit is done, and there is no gap or type to learn.
+};
+
+// A window may hold several stretches of text, one after another.
 struct Example {
-  std::vector<TokenInput> tokens;
-  std::vector<GapInput> gap_inputs;
-  std::vector<TypeInput> type_inputs;
-  std::vector<Gap> gaps;
-  std::vector<TokenType> types;
+  std::vector<Row> rows;
   std::vector<RankedPosition> ranked;
   std::vector<CandidateInput> candidates;
   std::vector<float> log_weights;  // Of how many candidates each stands for.
@@ -38,18 +45,41 @@ inline int32_t row_in_window(int32_t token_index, size_t first_token) {
 // The space before token `index`, or after the last token.
 Spacing spacing_before(const Buffer& buffer, size_t index);
 
+// What a client sends with the text above the cursor.
+struct Sent {
+  bool lines_below = false;  // Where nothing is being edited. In an edit the suffix is always sent.
+  bool original = false;
+};
+
 class ExampleMaker {
  public:
-  explicit ExampleMaker(const CommonWords& common) : position_(common) {}
+  ExampleMaker(const CommonWords& common, std::mt19937_64& random) : position_(common), random_(random) {}
 
-  // `below`, if given, holds the same text as the buffer.
-  Example make(Buffer& buffer, TextBelow* below, size_t first_token, std::mt19937_64& random);
+  // Adds a file's tokens in [first, end), as when it is typed from the top. `below` holds the same text, or is null.
+  void add_retyping(Buffer& buffer, Suffix* below, size_t first, size_t end);
+  // Adds each edit, after some of the tokens that lead up to it.
+  void add_episode(Buffer& buffer, const Episode& episode, Sent sent);
+
+  // The windows that are full; with `all`, the last one too.
+  std::vector<Example> take(bool all = false);
 
  private:
-  void add_candidates(Example& example, const Buffer& buffer, size_t first_token, std::mt19937_64& random);
+  // Adds the position before token `index`. The trunk reads on from the
+  // last one if that was the position before.
+  void add_row(Buffer& buffer, size_t index, const Suffix* suffix, const Original* original,
+               std::optional<Sequel> sequel, bool ends_edit = false);
+  void add_retyped_row(Buffer& buffer, size_t index, Suffix* below, size_t shift);
+  void add_candidates(const Token& token);
 
   Position position_;
   Pool pool_;
+  std::mt19937_64& random_;
+  std::vector<Example> examples_;
+  // The stretch that is being added.
+  std::optional<size_t> next_index_;
+  size_t first_token_ = 0;
+  int32_t first_row_ = 0;
+  TokenInput last_token_{};
 };
 
 }  // namespace foresee

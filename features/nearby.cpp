@@ -28,15 +28,15 @@ void from_recent_words(const Position& position, Pool& pool) {
 
 void from_text_below(const Position& position, Pool& pool) {
   constexpr size_t kNearTokens = 300;
-  if (position.below() == nullptr) return;
-  const std::span<const Token> tokens = position.below()->tokens();
+  if (position.suffix() == nullptr) return;
+  const std::span<const Token> tokens = position.suffix()->below();
   const bool wants_label = position.context().slot == Slot::Label;
   for (size_t at = 0; at < std::min(tokens.size(), wants_label ? kNearTokens * 10 : kNearTokens); ++at) {
     const Token& token = tokens[at];
     if (wants_label && token.type == TokenType::RightBrace && token.layout.indent == 0) break;
     const bool is_label = token.layout.starts_line && at + 1 < tokens.size() && tokens[at + 1].type == TokenType::Colon;
     Candidate* const found =
-        at < kNearTokens || is_label ? pool.entry(token.word, token.text(position.below()->text())) : nullptr;
+        at < kNearTokens || is_label ? pool.entry(token.word, token.text(position.suffix()->text())) : nullptr;
     if (found == nullptr) continue;
     Evidence& evidence = found->evidence;
     pool.tally(*found, 1);

@@ -62,7 +62,8 @@ class Pool {
   std::vector<Candidate> entries_;
   std::array<uint16_t, 8192> slots_{};  // An open-addressed table of entry numbers, counted from 1.
   std::vector<Candidate*> tallied_;
-  std::pmr::monotonic_buffer_resource texts_{8192};
+  std::array<char, 16384> first_texts_{};
+  std::pmr::monotonic_buffer_resource texts_{first_texts_.data(), first_texts_.size()};
 };
 
 }  // namespace foresee

@@ -6,48 +6,14 @@ namespace {
 
 constexpr size_t kMostBufferPlaces = 32;
 constexpr size_t kMostPlacesOfContext = 14;
-constexpr int kCompared = TokenStream::kMargin;
-
-// Scores how alike the tokens before two places are. Nearer tokens weigh more, and so do names and literals.
-class Likeness {
- public:
-  Likeness(const TokenStream& stream, size_t cursor)
-      : types_(stream.types() + cursor - kCompared), prints_(stream.prints() + cursor - kCompared) {
-    static constexpr std::array<uint8_t, kCompared> kWeights = {
-        2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 7, 8, 9, 10, 11, 12, 14, 16, 18, 20, 23, 26, 30, 34, 39, 44, 50};
-    type_weights_ = kWeights;
-    for (int i = 0; i < kCompared; ++i) {
-      word_weights_[i] = types_[i] < kOpenTypeCount ? static_cast<uint8_t>(kWeights[i] * 2) : 0;
-      total_ += type_weights_[i] + word_weights_[i];
-    }
-  }
-
-  float score(const TokenStream& stream, uint32_t place) const {
-    const uint8_t* const types = stream.types() + place - kCompared;
-    const uint8_t* const prints = stream.prints() + place - kCompared;
-    uint16_t sum = 0;
-    for (int i = 0; i < kCompared; ++i) {
-      const auto same_type = static_cast<uint8_t>(-static_cast<int>(types[i] == types_[i]));
-      const auto same_word = static_cast<uint8_t>(-static_cast<int>(prints[i] == prints_[i]));
-      sum += static_cast<uint8_t>((same_type & type_weights_[i]) + (same_word & word_weights_[i]));
-    }
-    return static_cast<float>(sum) / static_cast<float>(total_);
-  }
-
- private:
-  const uint8_t* types_;
-  const uint8_t* prints_;
-  std::array<uint8_t, kCompared> type_weights_{};
-  std::array<uint8_t, kCompared> word_weights_{};
-  int total_ = 0;
-};
 
 }  // namespace
 
-void Position::parse(Buffer& buffer, const TextBelow* below, bool starts_line) {
+void Position::parse(Buffer& buffer, const Suffix* suffix, bool starts_line, const Original* original) {
   buffer_ = &buffer;
-  below_ = below;
-  context_ = &buffer.analyse(starts_line, below);
+  suffix_ = suffix;
+  original_ = original;
+  context_ = &buffer.analyse(starts_line, suffix);
   context_->scope.list_members(context_->record, members_);
 }
 
@@ -69,11 +35,14 @@ void Position::gather() {
     }
     score_passages(kInProject, shard.statistics->stream(), shard.left_out.begin);
   }
-  if (below_ != nullptr && !below_->tokens().empty()) {
-    below_->find_places(keys_, places_);
-    score_passages(kBelow, below_->stream());
-    hints_[kNextLineHint].push_back({below_->tokens().front().type, Gap::Line, 8});
+  if (suffix_ != nullptr && !suffix_->below().empty()) {
+    suffix_->find_places(keys_, places_);
+    score_passages(kBelow, suffix_->stream());
+    hints_[kNextLineHint].push_back({suffix_->below().front().type, Gap::Line, 8});
   }
+  edits_.update(*buffer_, suffix_, original_);
+  repetition_ = find_in_other_edits(edits_, *buffer_, passages_[kInOtherEdits]);
+  find_in_deleted(edits_, *buffer_, passages_[kInDeleted]);
   for (int source = 0; source < kPassageSourceCount; ++source) rank_passages(source);
 }
 
@@ -116,8 +85,8 @@ void Position::gather_table_hints() {
 void Position::score_passages(int source, const TokenStream& stream, size_t hidden_from) {
   const Likeness likeness(buffer_->stream(), buffer_->cursor());
   for (const uint32_t place : places_) {
-    __builtin_prefetch(stream.types() + place - kCompared / 2);
-    __builtin_prefetch(stream.prints() + place - kCompared / 2);
+    __builtin_prefetch(stream.types() + place - TokenStream::kMargin / 2);
+    __builtin_prefetch(stream.prints() + place - TokenStream::kMargin / 2);
     __builtin_prefetch(stream.words() + place);
   }
   // Several contexts find the same place.

@@ -4,20 +4,10 @@
 
 #include "features/buffer.hpp"
 #include "features/common.hpp"
+#include "features/edit_passages.hpp"
 #include "features/inputs.hpp"
 
 namespace foresee {
-
-// An earlier place whose last tokens resemble the cursor's.
-struct Passage {
-  const TokenStream* stream;
-  uint32_t place;
-  uint32_t end;  // Of the tokens that may be read after it.
-  float score;   // 0 to 1.
-  float vote;    // The votes of one source's passages add up to 1 at most.
-
-  WordId follower() const { return stream->words()[place]; }
-};
 
 // What lies between the last token and the next.
 struct Spacing {
@@ -30,12 +20,16 @@ class Position {
   explicit Position(const CommonWords& common) : common_(common) {}
 
   // Parses up to the buffer's cursor, which is all that token_input() needs.
-  void parse(Buffer& buffer, const TextBelow* below, bool starts_line);
-  // Then asks the tables.
+  void parse(Buffer& buffer, const Suffix* suffix, bool starts_line, const Original* original = nullptr);
+  // Then asks the tables, and finds the edits.
   void gather();
+  // Call when the suffix or the original has other text.
+  void forget_edits() { edits_.forget(); }
 
   TokenInput token_input(const Token& token) const;
-  GapInput gap_input() const;
+  GapInput gap_input() const { return gap_input(false); }
+  SequelInput sequel_input() const;
+  EditFeatures edit_features() const;
   TypeInput type_input(const Layout& layout) const;
 
   // Empty for a word that cannot be offered.
@@ -45,7 +39,8 @@ class Position {
   void describe(const SymbolRef& symbol, SymbolFeatures& features) const;
 
   const Buffer& buffer() const { return *buffer_; }
-  const TextBelow* below() const { return below_; }
+  const Suffix* suffix() const { return suffix_; }
+  const RecentEdits& edits() const { return edits_; }
   const CommonWords& common() const { return common_; }
   const CursorContext& context() const { return *context_; }
   const Trail& trail() const { return buffer_->trail_at(buffer_->cursor()); }
@@ -78,12 +73,17 @@ class Position {
   void score_passages(int source, const TokenStream& stream, size_t hidden_from = SIZE_MAX);
   void rank_passages(int source);
   void describe_locals(TypeFeatures& features) const;
+  GapInput gap_input(bool with_suffix) const;
   PlaceFeatures place_features() const;
+  SuffixFeatures suffix_features() const;
   LayoutFeatures layout_features(const Layout& layout) const;
 
   const CommonWords& common_;
   Buffer* buffer_ = nullptr;
-  const TextBelow* below_ = nullptr;
+  const Suffix* suffix_ = nullptr;
+  const Original* original_ = nullptr;
+  RecentEdits edits_;
+  Repetition repetition_;
   const CursorContext* context_ = nullptr;
   Members members_;
   ContextKeys keys_{};

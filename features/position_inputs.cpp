@@ -75,8 +75,8 @@ PlaceFeatures Position::place_features() const {
     if (!passages_[source].empty()) place.passage_score[source] = level_of(2 * passages_[source].front().score);
   }
   place.after_directive_token = flag(!tokens.empty() && tokens.back().layout.in_directive);
-  if (below_ != nullptr && !below_->tokens().empty() && !tokens.empty()) {
-    place.next_line_indent.set(order_of(below_->tokens().front().layout.indent, tokens.back().layout.indent));
+  if (suffix_ != nullptr && !suffix_->below().empty() && !tokens.empty()) {
+    place.next_line_indent.set(order_of(suffix_->below().front().layout.indent, tokens.back().layout.indent));
   }
   place.slot.set(context_->slot);
   place.arity.set(context_->want.arity);
@@ -84,7 +84,7 @@ PlaceFeatures Position::place_features() const {
   return place;
 }
 
-GapInput Position::gap_input() const {
+GapInput Position::gap_input(bool with_suffix) const {
   GapInput input{place_features(), {}};
   // After a directive's token the parse depends on whether the line ends, which is the very thing to predict.
   if (input.place.after_directive_token != 0) {
@@ -92,11 +92,13 @@ GapInput Position::gap_input() const {
     input.place.arity = {};
     input.place.operand_points = 0;
   }
-  // Which lines count as below the cursor depends on that too, so they are hidden here.
-  input.place.next_line_indent = {};
-  input.place.passage_score[kBelow] = 0;
-  for (int table = 0; table < kNextLineHint; ++table) {
-    if (table == kVotesBelow || table == kBestBelow) continue;
+  // When a file is retyped, which lines count as below the cursor depends on that too.
+  if (!with_suffix) {
+    input.place.next_line_indent = {};
+    input.place.passage_score[kBelow] = 0;
+  }
+  for (int table = 0; table < kHintTableCount; ++table) {
+    if (table == kNextLineHint || (!with_suffix && (table == kVotesBelow || table == kBestBelow))) continue;
     std::array<float, kGapCount> weights{};
     for (const Hint& hint : hints_[table]) weights[static_cast<int>(hint.gap)] += hint.weight;
     const float scale = 1 / (0.5F + weights[0] + weights[1] + weights[2] + weights[3]);
@@ -134,6 +136,8 @@ TypeInput Position::type_input(const Layout& layout) const {
   for (int type = 0; type < kTokenTypeCount; ++type) features.legal[type] = flag(context.legal[type]);
   features.place = place_features();
   features.layout = layout_features(layout);
+  features.suffix = suffix_features();
+  features.edit = edit_features();
   features.certainty.set(context.certainty);
   features.frame.set(context.frame);
   features.owner.set(context.owner);

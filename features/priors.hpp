@@ -33,6 +33,11 @@ constexpr float kStringLength = 1;
 // associations.cpp: times the root of the mean association.
 constexpr float kAssociated = 0.6F;
 
+// edited.cpp
+constexpr float kDeletedHere = 0.6F;
+constexpr float kInsertedElsewhere = 0.4F;
+constexpr float kInRestOfLine = 0.3F;
+
 // declared.cpp
 constexpr float kMember = 1;
 constexpr float kNextMember = 0.5F;

@@ -23,6 +23,10 @@ void from_string_length(const Position& position, Pool& pool);
 // associations.cpp
 void from_associations(const Position& position, Pool& pool);
 
+// edited.cpp
+void from_edits(const Position& position, Pool& pool);
+void from_rest_of_line(const Position& position, Pool& pool);
+
 // declared.cpp
 void from_members(const Position& position, Pool& pool);
 void from_scope(const Position& position, Pool& pool);

@@ -27,11 +27,14 @@ class Sampler {
     std::shared_ptr<const Index> headers_only;
     std::shared_ptr<const Index> no_project;
     std::discrete_distribution<size_t> files;
+    std::optional<Revision> revision;  // In place of all the above, for real edits.
     int visits_left = 0;
   };
 
   Region open_region();
-  void visit(Region& region);
+  void visit_file(Region& region);
+  void visit_revision(const Revision& revision);
+  Sent draw_sent() { return {.lines_below = chance() < 0.4, .original = chance() < 0.85}; }
   double chance() { return static_cast<double>(random_() >> 11) / static_cast<double>(1ULL << 53); }
 
   const Dataset& dataset_;
@@ -43,7 +46,7 @@ class Sampler {
   std::vector<Example> ready_;
 };
 
-// A few fixed examples from each file, with the rest of its codebase indexed.
+// A few fixed examples from each file, both edited and retyped, with the rest of its codebase indexed.
 std::vector<Example> examples_of(std::span<const HeldOutFile> files, const Dataset& dataset, const CommonWords& common,
                                  size_t most);
 

@@ -162,6 +162,20 @@ bool runs_together(std::string_view left, std::string_view right) {
   return scan(bytes_of(both), bytes_of(both) + both.size()).end > bytes_of(both) + left.size();
 }
 
+size_t comment_length(std::string_view text) {
+  const std::string copy(text);
+  return scan(bytes_of(copy), bytes_of(copy) + copy.size()).end - bytes_of(copy);
+}
+
+size_t start_of_last_comment(const std::string& space) {
+  const Bytes limit = bytes_of(space) + space.size();
+  Bytes at = bytes_of(space);
+  for (Bytes end = scan(at, limit).end; end < limit; end = scan(at, limit).end) at = end;
+  return at - bytes_of(space);
+}
+
+bool is_utf8(std::string_view text) { return simdutf::validate_utf8(text.data(), text.size()); }
+
 std::pair<size_t, size_t> LineCounter::locate(size_t byte_offset) {
   for (; at_ < byte_offset; ++at_) {
     if (text_[at_] != '\n' && (text_[at_] != '\r' || text_.substr(at_).starts_with("\r\n"))) continue;

@@ -29,6 +29,14 @@ size_t count_stable_tokens(std::span<const Token> tokens, size_t unchanged_bytes
 // Whether `right`, written straight after the token `left`, would run into it, as `-` does into `-`.
 bool runs_together(std::string_view left, std::string_view right);
 
+// Of the comment that `text` starts with, closed or not, or of whatever else it starts with.
+size_t comment_length(std::string_view text);
+
+// In blanks and comments that end inside one.
+size_t start_of_last_comment(const std::string& space);
+
+bool is_utf8(std::string_view text);
+
 // Finds the line and the byte column, both from 1, of offsets that are given in rising order.
 class LineCounter {
  public:

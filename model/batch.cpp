@@ -12,7 +12,7 @@ constexpr std::array kTensors = {
     &Batch::topic_words, &Batch::type_features,   &Batch::hint_types,     &Batch::hint_shares,
     &Batch::gaps,        &Batch::types,           &Batch::ranked_rows,    &Batch::ranked_types,
     &Batch::truths,      &Batch::candidate_words, &Batch::candidate_rows, &Batch::candidate_features,
-    &Batch::log_weights};
+    &Batch::log_weights, &Batch::sequel_inputs,   &Batch::sequels};
 
 // Makes `tensor` anew, with a number or the bytes of a struct in each row, and gives the rows to fill.
 template <typename Row>
@@ -52,22 +52,25 @@ void fill_positions(Batch& batch, std::span<const Example> examples, WordNumbers
   auto* hint_shares = allocate<decltype(TypeInput::hint_shares)>(batch.hint_shares, count);
   auto* gaps = allocate<int64_t>(batch.gaps, count);
   auto* types = allocate<int64_t>(batch.types, count);
-  const TypeInput no_type_input{};
+  auto* sequel_inputs = allocate<SequelInput>(batch.sequel_inputs, count);
+  auto* sequels = allocate<int64_t>(batch.sequels, count);
+  const Row padding{};
   for (size_t time = 0; time < kWindowTokens; ++time) {
     for (const Example& example : examples) {
-      const bool is_real = time < example.types.size();
-      const TokenInput& token = example.tokens[is_real ? time : 0];
-      const TypeInput& type_input = is_real ? example.type_inputs[time] : no_type_input;
-      *token_words++ = number_of(token.word);
-      *token_features++ = token.features;
-      *gap_inputs++ = example.gap_inputs[is_real ? time : 0];
-      for (const WordParts& topic : type_input.topics) *topic_words++ = number_of(topic);
-      *type_features++ = type_input.features;
-      *hint_types++ = type_input.hint_types;
-      *hint_shares++ = type_input.hint_shares;
-      *gaps++ = is_real ? static_cast<int64_t>(example.gaps[time]) : kNoTarget;
-      *types++ = is_real ? index_of(example.types[time]) : kNoTarget;
-      batch.token_count += is_real ? 1 : 0;
+      const Row& row = time < example.rows.size() ? example.rows[time] : padding;
+      const bool has_token = row.type != TokenType::End;
+      *token_words++ = number_of(row.token.word);
+      *token_features++ = row.token.features;
+      *gap_inputs++ = row.gap_input;
+      for (const WordParts& topic : row.type_input.topics) *topic_words++ = number_of(topic);
+      *type_features++ = row.type_input.features;
+      *hint_types++ = row.type_input.hint_types;
+      *hint_shares++ = row.type_input.hint_shares;
+      *gaps++ = has_token ? static_cast<int64_t>(row.gap) : kNoTarget;
+      *types++ = has_token ? index_of(row.type) : kNoTarget;
+      *sequel_inputs++ = row.sequel_input;
+      *sequels++ = row.sequel ? index_of(*row.sequel) : kNoTarget;
+      batch.token_count += has_token ? 1 : 0;
     }
   }
 }
@@ -88,7 +91,7 @@ void fill_ranked(Batch& batch, std::span<const Example> examples, WordNumbers& n
   const auto add = [&](int64_t column, const RankedPosition& ranked, bool is_real) {
     const Example& example = examples[column];
     *rows++ = ranked.position * batch.width + column;
-    *types++ = is_real ? index_of(example.types[ranked.position]) : 0;
+    *types++ = is_real ? index_of(example.rows[ranked.position].type) : 0;
     *truths++ = !is_real ? kNoTarget : ranked.truth < 0 ? kTrainedCandidates : ranked.truth;
     for (uint32_t i = 0; i < kTrainedCandidates; ++i) {
       const bool is_padding = i >= ranked.candidate_count;

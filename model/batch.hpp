@@ -22,6 +22,7 @@ struct Batch {
 
   // [positions, ...]
   Tensor token_words, token_features, gap_inputs, topic_words, type_features, hint_types, hint_shares, gaps, types;
+  Tensor sequel_inputs, sequels;
   // [ranked positions]
   Tensor ranked_rows, ranked_types, truths;
   // [ranked positions * kTrainedCandidates, ...]

@@ -102,6 +102,9 @@ std::vector<float> assemble(const TensorFile& file, const WeightSpec& spec) {
 
 std::vector<float> read_weight(const TensorFile& file, const WeightSpec& spec, const Shape& shape,
                                bool is_first_format) {
+  const auto first = file.tensors.lower_bound(spec.name);
+  if (spec.is_optional && (first == file.tensors.end() || !first->first.starts_with(spec.name)))
+    return initial_values(spec, shape, 0);
   if (spec.parts.empty()) return unpack_floats(file, spec.name, spec);
   if (!is_first_format) return assemble(file, spec);
   const WeightSpec old = in_first_format(spec, shape);
@@ -110,11 +113,23 @@ std::vector<float> read_weight(const TensorFile& file, const WeightSpec& spec, c
   return assemble(parts, spec);
 }
 
+void store_all(std::span<const WeightSpec> specs, const Weights& weights, bool full_precision, TensorFile& file) {
+  for (size_t i = 0; i < weights.size(); ++i) store(specs[i], weights[i], full_precision, file);
+}
+
+Weights read_all(const TensorFile& file, std::span<const WeightSpec> specs, const Shape& shape, bool is_first_format) {
+  Weights weights;
+  for (const WeightSpec& spec : specs) weights.push_back(read_weight(file, spec, shape, is_first_format));
+  return weights;
+}
+
 // Dropping a feature's weights would change the answers with no word said.
-void refuse_unknown_features(const TensorFile& file, std::span<const WeightSpec> specs) {
+void refuse_unknown_features(const TensorFile& file, const Shape& shape) {
   std::set<std::string> known;
-  for (const WeightSpec& spec : specs) {
-    for (const Feature& part : spec.parts) known.insert(spec_of_part(spec, part.name, 0).name);
+  for (const std::vector<WeightSpec>& specs : {weights_of(shape), speller_weights_of(shape)}) {
+    for (const WeightSpec& spec : specs) {
+      for (const Feature& part : spec.parts) known.insert(spec_of_part(spec, part.name, 0).name);
+    }
   }
   for (const auto& [name, tensor] : file.tensors) {
     if (name.find(':') != std::string::npos && !known.contains(name))
@@ -128,6 +143,14 @@ Model random_model(const Shape& shape, uint64_t seed) {
   Model model{shape};
   for (const WeightSpec& spec : weights_of(shape)) model.weights.push_back(initial_values(spec, shape, seed));
   return model;
+}
+
+void borrow_speller(Model& model, const Model& lender) {
+  if (lender.speller.empty()) return;
+  TensorFile file;
+  store_all(speller_weights_of(lender.shape), lender.speller, true, file);
+  file.tensors.erase("speller.first.weight:state");
+  model.speller = read_all(file, speller_weights_of(model.shape), model.shape, false);
 }
 
 StoredTensor pack_floats(std::span<const float> values, const WeightSpec& spec, bool full_precision) {
@@ -155,8 +178,8 @@ std::vector<float> unpack_floats(const TensorFile& file, const std::string& name
 TensorFile pack_model(const Model& model, bool full_precision) {
   TensorFile file{{{"foresee_format", std::to_string(kModelFormat)}, {"parsed", model.shape.parsed ? "1" : "0"}}};
   for (const auto& [name, member] : kDimensions) file.metadata[std::string(name)] = std::to_string(model.shape.*member);
-  const std::vector<WeightSpec> specs = weights_of(model.shape);
-  for (size_t i = 0; i < specs.size(); ++i) store(specs[i], model.weights[i], full_precision, file);
+  store_all(weights_of(model.shape), model.weights, full_precision, file);
+  store_all(speller_weights_of(model.shape), model.speller, full_precision, file);
   file.tensors["common.spellings"] = {"U8", {model.common->spellings().size()}, model.common->spellings()};
   for (int context = 0; context < kCommonContexts; ++context) {
     const std::vector<KeyedFollower>& counts = model.common->counts()[context];
@@ -186,9 +209,10 @@ Model unpack_model(const TensorFile& file) {
       throw ModelFormatError(absl::StrCat("its dimension '", name, "' is missing or out of range"));
     }
   }
-  const std::vector<WeightSpec> specs = weights_of(model.shape);
-  refuse_unknown_features(file, specs);
-  for (const WeightSpec& spec : specs) model.weights.push_back(read_weight(file, spec, model.shape, is_first_format));
+  refuse_unknown_features(file, model.shape);
+  model.weights = read_all(file, weights_of(model.shape), model.shape, is_first_format);
+  if (file.tensors.contains("speller.rows"))
+    model.speller = read_all(file, speller_weights_of(model.shape), model.shape, false);
   if (is_first_format && !model.shape.parsed) hide_parser_as_first_format_did(model);
   CommonWords::Counts counts;
   for (int context = 0; context < kCommonContexts; ++context) {

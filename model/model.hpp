@@ -9,13 +9,17 @@ namespace foresee {
 
 struct Model {
   Shape shape;
-  std::vector<std::vector<float>> weights;
+  Weights weights;
   std::shared_ptr<const CommonWords> common = std::make_shared<CommonWords>();
+  Weights speller;  // Empty if it has none.
 };
 
 constexpr int kModelFormat = 2;
 
 Model random_model(const Shape& shape, uint64_t seed);
+
+// Gives the model another's speller, which then does without the trunk's state.
+void borrow_speller(Model& model, const Model& lender);
 
 // A model file holds half-precision weights, and a checkpoint full ones. The weights of each feature are a tensor of
 // their own, named as in `rank.first.weight:nearness`. Those that a file lacks are zero.

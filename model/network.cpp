@@ -1,49 +1,41 @@
 #include "model/network.hpp"
 
-#include <ATen/EmptyTensor.h>
-#include <ATen/Parallel.h>
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/from_blob.h>
-#include <ATen/ops/linear.h>
 #include <ATen/ops/lstm.h>
 #include <ATen/ops/zeros.h>
 
+#include "features/sequel.hpp"
 #include "model/kernels.hpp"
 
 namespace foresee {
 
-Tensor Network::Linear::operator()(const Tensor& input) const {
-  if (!quantized) return at::linear(input, weight, bias);
-  at::DimVector sizes(input.sizes());
-  sizes.back() = static_cast<int64_t>(quantized->outputs);
-  Tensor output = at::detail::empty_cpu(sizes, at::kFloat);
-  quantized->apply(input.contiguous().const_data_ptr<float>(), input.numel() / quantized->inputs,
-                   output.data_ptr<float>());
-  return output;
-}
-
 Network::Network(const Shape& shape, std::span<const Tensor> weights)
     : shape_(shape), words_(weights[0]), layers_(shape.layers) {
-  size_t next = 1;
-  for (Linear* linear : linears()) {
-    *linear = {weights[next], weights[next + 1]};
-    next += 2;
+  fill_layers(linears(), weights.subspan(1));
+  std::array<std::array<float, kSequelCount>, kGapCount> gap_of_sequel{};
+  for (int sequel = 0; sequel < index_of(Sequel::Done); ++sequel) {
+    const int gap =
+        breaks_line(static_cast<Sequel>(sequel)) || sequel == index_of(Sequel::Comment) ? kGapCount - 1 : sequel;
+    gap_of_sequel[gap][sequel] = 1;
   }
+  gap_of_sequel_ =
+      at::from_blob(gap_of_sequel.data(), {kGapCount, kSequelCount}).to(gap_output_.bias.options()).clone();
 }
 
-std::vector<Network::Linear*> Network::linears() {
+std::vector<Linear*> Network::linears() {
   std::vector<Linear*> all = {&token_};
   for (Layer& layer : layers_) all.insert(all.end(), {&layer.input, &layer.state});
   all.insert(all.end(), {&memory_, &gap_hidden_, &gap_output_, &type_first_, &type_gates_, &type_second_, &type_output_,
-                         &rank_query_, &rank_first_, &rank_second_, &rank_output_});
+                         &rank_query_, &rank_first_, &rank_second_, &rank_output_, &sequel_hidden_, &sequel_output_,
+                         &gate_hidden_, &gate_output_});
   return all;
 }
 
 void Network::quantize() {
-  for (Linear* linear : linears())
-    *linear = {.quantized = std::make_shared<QuantizedLinear>(values_of(linear->weight), values_of(linear->bias))};
+  for (Linear* linear : linears()) linear->quantize();
 }
 
 Tensor Network::embed(const Tensor& parts) const {
@@ -94,6 +86,13 @@ Tensor Network::gap_logits(const Tensor& states, const Tensor& features) const {
   return gap_output_(gap_hidden_(at::cat({states, features}, 1)).relu_());
 }
 
+Tensor Network::sequel_logits(const Tensor& states, const Tensor& features, const Tensor& gap_logits) const {
+  const Tensor own = sequel_output_(sequel_hidden_(at::cat({states, features}, 1)).relu_());
+  return own.addmm(gap_logits.detach().log_softmax(1), gap_of_sequel_);
+}
+
+Tensor Network::gate(const Tensor& features) const { return gate_output_(gate_hidden_(features).relu_()); }
+
 Network::TypeResult Network::predict_type(const Tensor& states, const Tensor& topics, const Tensor& features,
                                           const Tensor& hint_types, const Tensor& hint_shares) const {
   constexpr int64_t kGates = int64_t{kHintChannels} * kHintTableCount;
@@ -118,25 +117,6 @@ Network::RankResult Network::rank(const Tensor& hidden, const Tensor& words, con
       {shape_.ranker, shape_.word, shape_.memory, shape_.ranker / 2, kOpenTypeCount}, 2);
   const Tensor first = (rank_first_(at::cat({features, words * query[1], memories * query[2]}, 2)) + query[0]).relu_();
   return {rank_output_(rank_second_(first).relu() * query[3]).squeeze(2), query[4].squeeze(1)};
-}
-
-std::vector<Tensor> view_weights(Model& model) {
-  std::vector<Tensor> tensors;
-  for (const WeightSpec& spec : weights_of(model.shape)) {
-    float* const values = model.weights[tensors.size()].data();
-    tensors.push_back(spec.columns > 0 ? at::from_blob(values, {spec.rows, spec.columns})
-                                       : at::from_blob(values, {spec.rows}));
-  }
-  return tensors;
-}
-
-std::span<const float> values_of(const Tensor& tensor) {
-  return {tensor.const_data_ptr<float>(), static_cast<size_t>(tensor.numel())};
-}
-
-void compute_on_this_thread_alone() {
-  thread_local bool is_set = false;
-  if (!std::exchange(is_set, true)) at::set_num_threads(1);
 }
 
 }  // namespace foresee

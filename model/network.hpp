@@ -1,17 +1,14 @@
 // The network, written once for training and serving. Private to model/.
 //
 // An LSTM trunk reads the tokens. From its state, one head predicts the next gap, and one the next type given that gap.
+// Another refines the gap into the sequel, with the suffix and the edits in view. The gate judges whole ghosts.
 // A ranker then scores each candidate of that type against "none of these". The caller owns all state.
 #pragma once
 
-#include <ATen/core/Tensor.h>
-
+#include "model/layers.hpp"
 #include "model/model.hpp"
 
 namespace foresee {
-
-using at::Tensor;
-struct QuantizedLinear;
 
 class Network {
  public:
@@ -36,6 +33,11 @@ class Network {
   // states: [n, trunk], features: [n, GapInput] -> [n, gaps]
   Tensor gap_logits(const Tensor& states, const Tensor& features) const;
 
+  // features: [n, SequelInput], gap_logits: [n, gaps] -> [n, sequels]
+  Tensor sequel_logits(const Tensor& states, const Tensor& features, const Tensor& gap_logits) const;
+  // What to add to the logit of a ghost's probability. [n, GateInput] -> [n, 1]
+  Tensor gate(const Tensor& features) const;
+
   struct TypeResult {
     Tensor logits;  // [n, types]
     Tensor hidden;  // [n, head]
@@ -53,11 +55,6 @@ class Network {
   RankResult rank(const Tensor& hidden, const Tensor& words, const Tensor& memories, const Tensor& features) const;
 
  private:
-  struct Linear {
-    Tensor weight, bias;
-    std::shared_ptr<const QuantizedLinear> quantized;
-    Tensor operator()(const Tensor& input) const;
-  };
   struct Layer {
     Linear input, state;
   };
@@ -71,15 +68,10 @@ class Network {
   std::vector<Layer> layers_;
   Linear memory_, gap_hidden_, gap_output_, type_first_, type_gates_, type_second_, type_output_;
   Linear rank_query_, rank_first_, rank_second_, rank_output_;
+  Linear sequel_hidden_, sequel_output_, gate_hidden_, gate_output_;
+  Tensor gap_of_sequel_;  // [gaps, sequels]
 };
 
-// Tensors over the model's own memory.
-std::vector<Tensor> view_weights(Model& model);
-
-// Of a contiguous tensor on the processor.
-std::span<const float> values_of(const Tensor& tensor);
-
-// Gives the calling thread one worker. A step is too small to share out, and idle workers spin.
-void compute_on_this_thread_alone();
+inline std::vector<Tensor> view_weights(Model& model) { return view_weights(weights_of(model.shape), model.weights); }
 
 }  // namespace foresee

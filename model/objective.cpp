@@ -7,7 +7,7 @@
 namespace foresee {
 
 Tensor loss_on(const Network& network, const Batch& batch, at::ScalarType compute_type, Score* score) {
-  constexpr double kGapWeight = 0.5;
+  constexpr double kGapWeight = 0.3;
   const auto levels = [&](const Tensor& bytes) { return bytes.to(compute_type).mul_(1.0 / kOn); };
   const auto cross_entropy = [](const Tensor& logits, const Tensor& targets) {
     return at::cross_entropy_loss(logits.to(at::kFloat), targets, {}, at::Reduction::Sum, kNoTarget);
@@ -21,7 +21,10 @@ Tensor loss_on(const Network& network, const Batch& batch, at::ScalarType comput
       network.read_tokens(words.index_select(0, batch.token_words).to(compute_type), levels(batch.token_features));
   const Tensor states =
       network.run_trunk(inputs.view({kWindowTokens, batch.width, -1})).flatten(0, 1);  // [time * batch, trunk]
-  const Tensor gap_loss = cross_entropy(network.gap_logits(states, levels(batch.gap_inputs)), batch.gaps);
+  const Tensor gap_logits = network.gap_logits(states, levels(batch.gap_inputs));
+  const Tensor gap_loss = cross_entropy(gap_logits, batch.gaps);
+  const Tensor sequel_loss =
+      cross_entropy(network.sequel_logits(states, levels(batch.sequel_inputs), gap_logits), batch.sequels);
   const Tensor topics = words.index_select(0, batch.topic_words).to(compute_type).view({states.size(0), -1});
   const Network::TypeResult type = network.predict_type(states, topics, levels(batch.type_features),
                                                         batch.hint_types.to(at::kLong), levels(batch.hint_shares));
@@ -38,13 +41,13 @@ Tensor loss_on(const Network& network, const Batch& batch, at::ScalarType comput
   if (score != nullptr) {
     const Tensor is_name = (batch.ranked_types == index_of(TokenType::Identifier)) & (batch.truths != kNoTarget);
     score->tokens += static_cast<double>(batch.token_count);
-    score->loss += (type_loss + rank_loss).item<double>();
+    score->loss += (type_loss + rank_loss + sequel_loss).item<double>();
     score->right_types += (type.logits.argmax(1) == batch.types).sum().item<double>();
     score->names += (batch.types == index_of(TokenType::Identifier)).sum().item<double>();
     score->right_names +=
         (((rank.scores + log_weights.clamp_max(0)).argmax(1) == batch.truths) & is_name).sum().item<double>();
   }
-  return type_loss + rank_loss + gap_loss * kGapWeight;
+  return type_loss + rank_loss + sequel_loss + gap_loss * kGapWeight;
 }
 
 }  // namespace foresee

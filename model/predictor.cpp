@@ -5,6 +5,7 @@
 #include <c10/core/InferenceMode.h>
 
 #include "model/network.hpp"
+#include "model/speller.hpp"
 
 namespace foresee {
 namespace {
@@ -18,36 +19,21 @@ class Inference {
   c10::InferenceMode mode_;
 };
 
-// A row for each element, from the bytes of one of its fields.
-template <typename Element, typename Field>
-Tensor levels_of(std::span<const Element> elements, const Field& field_of) {
-  constexpr size_t kWidth = sizeof(std::invoke(field_of, elements[0]));
-  const Tensor levels = at::empty({static_cast<int64_t>(elements.size()), kWidth});
-  float* __restrict out = levels.data_ptr<float>();
-  for (const Element& element : elements) {
-    const auto* const bytes = reinterpret_cast<const Level*>(&std::invoke(field_of, element));
-    for (size_t i = 0; i < kWidth; ++i) *out++ = static_cast<float>(bytes[i]) / kOn;
-  }
-  return levels;
+template <typename Features>
+Tensor row_of(const Features& features) {
+  return levels_of(std::span(&features, 1), std::identity());
 }
 
-template <typename Element, typename Field>
-Tensor indices_of(std::span<const Element> elements, const Field& field_of) {
-  const Tensor indices = at::empty(
-      {static_cast<int64_t>(elements.size()), static_cast<int64_t>(std::invoke(field_of, elements[0]).size())},
-      at::kLong);
-  int64_t* out = indices.data_ptr<int64_t>();
-  for (const Element& element : elements) out = std::ranges::copy(std::invoke(field_of, element), out).out;
-  return indices;
+template <size_t size>
+std::array<float, size> softmax_of(const Tensor& logits) {
+  std::array<float, size> probabilities{};
+  std::ranges::copy(values_of(logits.softmax(1)), probabilities.begin());
+  return probabilities;
 }
 
 // Read only, though LibTorch has no such tensor.
 Tensor row_over(std::span<const float> values) {
   return at::from_blob(const_cast<float*>(values.data()), {1, static_cast<int64_t>(values.size())});
-}
-
-Tensor top_output(const TrunkState& state, const Shape& shape) {
-  return row_over(std::span(state).last(size_t{2} * shape.trunk).first(shape.trunk));
 }
 
 class NetworkPredictor : public Predictor {
@@ -58,15 +44,23 @@ class NetworkPredictor : public Predictor {
   size_t memory_width() const override { return shape().memory; }
   std::vector<float> advance(std::span<const TokenInput> tokens, std::span<TrunkState* const> states) const override;
   std::array<float, kGapCount> predict_gap(const TrunkState& state, const GapInput& input) const override;
+  SequelProbabilities predict_sequel(const TrunkState& state, const GapInput& gap,
+                                     const SequelInput& input) const override;
   TypePrediction predict_type(const TrunkState& state, const TypeInput& input) const override;
+  std::vector<float> judge(std::span<const GateInput> ghosts) const override;
   std::vector<float> rank(const TypePrediction& position, TokenType type, std::span<const CandidateInput> candidates,
                           std::span<const float> memories) const override;
+  std::span<const float> output_of(const TrunkState& state) const override {
+    return std::span(state).last(size_t{2} * shape().trunk).first(shape().trunk);
+  }
+  std::array<float, 256> spell(const TrunkState& state, const SpellerInput& input) const override;
 
  private:
   const Shape& shape() const { return model_.shape; }
 
   Model model_;
   std::optional<Network> network_;
+  std::optional<Speller> speller_;
 };
 
 NetworkPredictor::NetworkPredictor(Model model, Precision precision) : model_(std::move(model)) {
@@ -75,9 +69,22 @@ NetworkPredictor::NetworkPredictor(Model model, Precision precision) : model_(st
   // The embedding is half of the model, and only a few rows are read at a time. Its file has it in half precision too.
   weights[0] = weights[0].to(at::kHalf);
   network_.emplace(model_.shape, weights);
+  if (!model_.speller.empty()) {
+    weights = view_weights(speller_weights_of(shape()), model_.speller);
+    weights[0] = weights[0].to(at::kHalf);
+    speller_.emplace(weights);
+  }
   if (precision == Precision::Float) return;
   network_->quantize();
+  if (speller_) speller_->quantize();
   model_.weights.clear();
+  model_.speller.clear();
+}
+
+std::array<float, 256> NetworkPredictor::spell(const TrunkState& state, const SpellerInput& input) const {
+  if (!speller_) return {};
+  const Inference inference;
+  return softmax_of<256>(speller_->predict({&input, 1}, row_over(output_of(state))).corrected);
 }
 
 std::vector<float> NetworkPredictor::advance(std::span<const TokenInput> tokens,
@@ -93,11 +100,22 @@ std::vector<float> NetworkPredictor::advance(std::span<const TokenInput> tokens,
 
 std::array<float, kGapCount> NetworkPredictor::predict_gap(const TrunkState& state, const GapInput& input) const {
   const Inference inference;
-  const Tensor shares =
-      network_->gap_logits(top_output(state, shape()), levels_of(std::span(&input, 1), std::identity())).softmax(1);
-  std::array<float, kGapCount> probabilities{};
-  std::ranges::copy(values_of(shares), probabilities.begin());
-  return probabilities;
+  return softmax_of<kGapCount>(network_->gap_logits(row_over(output_of(state)), row_of(input)));
+}
+
+SequelProbabilities NetworkPredictor::predict_sequel(const TrunkState& state, const GapInput& gap,
+                                                     const SequelInput& input) const {
+  const Inference inference;
+  const Tensor output = row_over(output_of(state));
+  return softmax_of<kSequelCount>(
+      network_->sequel_logits(output, row_of(input), network_->gap_logits(output, row_of(gap))));
+}
+
+std::vector<float> NetworkPredictor::judge(std::span<const GateInput> ghosts) const {
+  if (ghosts.empty()) return {};
+  const Inference inference;
+  const Tensor corrections = network_->gate(levels_of(ghosts, std::identity()));
+  return {values_of(corrections).begin(), values_of(corrections).end()};
 }
 
 TypePrediction NetworkPredictor::predict_type(const TrunkState& state, const TypeInput& input) const {
@@ -105,13 +123,10 @@ TypePrediction NetworkPredictor::predict_type(const TrunkState& state, const Typ
   const std::span one(&input, 1);
   const Tensor topics = network_->embed(indices_of(std::span<const WordParts>(input.topics), std::identity()));
   const Network::TypeResult result =
-      network_->predict_type(top_output(state, shape()), topics.view({1, -1}), levels_of(one, &TypeInput::features),
+      network_->predict_type(row_over(output_of(state)), topics.view({1, -1}), levels_of(one, &TypeInput::features),
                              indices_of(one, &TypeInput::hint_types), levels_of(one, &TypeInput::hint_shares));
-  const Tensor shares = result.logits.softmax(1);
-  TypePrediction prediction;
-  std::ranges::copy(values_of(shares), prediction.probabilities.begin());
-  prediction.hidden.assign(values_of(result.hidden).begin(), values_of(result.hidden).end());
-  return prediction;
+  return {softmax_of<kTokenTypeCount>(result.logits),
+          {values_of(result.hidden).begin(), values_of(result.hidden).end()}};
 }
 
 std::vector<float> NetworkPredictor::rank(const TypePrediction& position, TokenType type,

@@ -65,6 +65,7 @@ class Run {
   Model best_;
   double best_loss_ = 0;
   const std::string start_checksum_;
+  const ptrdiff_t learnt_count_ = std::ranges::count(weights_of(best_.shape), false, is_of_gate);
   std::vector<Tensor> weights_;
   std::vector<Tensor> masks_;  // For the gradients, if some features are hidden.
   std::optional<Optimizer> optimizer_;
@@ -178,7 +179,7 @@ void Run::work(int thread) {
     });
     then_wait([&] {
       if (std::ranges::any_of(gradients_, &std::vector<Tensor>::empty)) return;
-      for (size_t weight = next_weight_++; weight < weights_.size(); weight = next_weight_++) {
+      for (size_t weight = next_weight_++; std::cmp_less(weight, learnt_count_); weight = next_weight_++) {
         const Tensor sum = gradients_[0][weight].contiguous();
         for (int other = 1; other < learners_; ++other) sum.add_(gradients_[other][weight]);
         optimizer_->update(weight, sum, learning_rate(), progress_.steps + 1);
@@ -201,22 +202,20 @@ Network Run::network() const {
 std::vector<Tensor> Run::gradients_of(const Batch& batch) {
   tokens_of_step_ += batch.token_count;
   const Tensor loss = loss_on(network(), batch, compute_.dtype().toScalarType());
-  std::vector<Tensor> gradients = torch::autograd::grad({loss / tokens_in_step(options_.threads)}, weights_);
+  std::vector<Tensor> gradients = torch::autograd::grad({loss / tokens_in_step(options_.threads)},
+                                                        {weights_.begin(), weights_.begin() + learnt_count_});
   // A model for all projects meets each one's own words unlearnt, so it must train that way.
   if (!options_.fine_tune && !best_.common->spellings().empty()) gradients[0].slice(0, kFirstProjectRow).zero_();
-  for (size_t i = 0; i < masks_.size(); ++i) gradients[i] = gradients[i] * masks_[i];
+  for (size_t i = 0; i < std::min(masks_.size(), gradients.size()); ++i) gradients[i] = gradients[i] * masks_[i];
   return gradients;
 }
 
-// A short warm-up, a plateau, and a long fall to zero.
 double Run::learning_rate() const {
-  constexpr double kWarmUpSteps = 30;
-  constexpr double kFall = 0.7;
   // At the rate that suits a million tokens, a fifth of that is learnt by heart within one pass.
   const double tuning = std::clamp(1e-9 * static_cast<double>(dataset_.token_count()), 2e-4, 1e-3);
-  const double peak = options_.fine_tune ? tuning : feed_ ? 2.5e-3 : 3.5e-3;
-  return peak * std::min(1.0, static_cast<double>(progress_.steps + 1) / kWarmUpSteps) *
-         std::min(1.0, (1 - progress_.done) / kFall);
+  constexpr double kGoingOn = 1.5e-3;
+  const double peak = options_.fine_tune ? tuning : !options_.from_scratch ? kGoingOn : feed_ ? 2.5e-3 : 3.5e-3;
+  return peak * rate_share(progress_);
 }
 
 void Run::end_step() {
@@ -224,12 +223,8 @@ void Run::end_step() {
   const Clock::time_point now = Clock::now();
   // A machine that was asleep has not trained.
   progress_.seconds += std::min(10.0, std::chrono::duration<double>(now - std::exchange(last_step_at_, now)).count());
-  ++progress_.steps;
+  count_step(progress_, options_);
   progress_.tokens += static_cast<double>(tokens_of_step_.exchange(0));
-  progress_.done = std::min(
-      1.0,
-      std::max(options_.seconds > 0 ? progress_.seconds / options_.seconds : 0,
-               options_.steps > 0 ? static_cast<double>(progress_.steps) / static_cast<double>(options_.steps) : 0));
   next_weight_ = 0;
   const bool is_last = progress_.done >= 1 || (options_.stop != nullptr && *options_.stop);
   if (is_last || progress_.done - checked_at_ >= 0.1) {
@@ -322,6 +317,21 @@ void Run::resume() try {
 
 int64_t tokens_in_step(int threads) {
   return static_cast<int64_t>(kWindowTokens * (at::hasCUDA() ? kExamplesOfGpu : threads * kExamplesOfThread));
+}
+
+void count_step(TrainingProgress& progress, const TrainingOptions& options) {
+  ++progress.steps;
+  const double by_time = options.seconds > 0 ? progress.seconds / options.seconds : 0;
+  const double by_steps =
+      options.steps > 0 ? static_cast<double>(progress.steps) / static_cast<double>(options.steps) : 0;
+  progress.done = std::min(1.0, std::max(by_time, by_steps));
+}
+
+double rate_share(const TrainingProgress& progress) {
+  constexpr double kWarmUpSteps = 30;
+  constexpr double kFall = 0.7;
+  return std::min(1.0, static_cast<double>(progress.steps + 1) / kWarmUpSteps) *
+         std::min(1.0, (1 - progress.done) / kFall);
 }
 
 Model train(Model start, const Dataset& dataset, std::span<const HeldOutFile> held_out,

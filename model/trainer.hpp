@@ -32,15 +32,21 @@ struct TrainingOptions {
   int64_t steps = 0;
   int threads = 1;
   uint64_t seed = 0;
-  bool fine_tune = false;
+  bool fine_tune = false;          // To these codebases; otherwise the model is for any.
   size_t device_memory_bytes = 0;  // For the examples that a GPU keeps to learn from again.
   // Written now and then, and read at the start if it is from a run with the same model, files and options.
   std::filesystem::path checkpoint;
   const std::atomic<bool>* stop = nullptr;
   std::function<void(const TrainingProgress&)> on_progress;
+  bool from_scratch = false;
 };
 
 int64_t tokens_in_step(int threads);
+
+// Once its seconds are up to date.
+void count_step(TrainingProgress& progress, const TrainingOptions& options);
+// Of the learning rate's peak: a short warm-up, a plateau, and a long fall to zero.
+double rate_share(const TrainingProgress& progress);
 
 // Gives the model that did best on `held_out`, which may be the one that it started from.
 Model train(Model start, const Dataset& dataset, std::span<const HeldOutFile> held_out, const TrainingOptions& options);

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <random>
 
+#include "features/sequel.hpp"
+
 namespace foresee {
 namespace {
 
@@ -29,6 +31,24 @@ Schema gates_of_hints() {
   return gates;
 }
 
+class Specs {
+ public:
+  explicit Specs(WeightSpec embedding) : all{std::move(embedding)} {}
+
+  std::span<WeightSpec> linear(const std::string& name, size_t from, size_t to,
+                               WeightSpec::Kind kind = WeightSpec::Kind::Hidden) {
+    all.push_back({name + ".weight", static_cast<int64_t>(to), static_cast<int64_t>(from), kind});
+    all.push_back({name + ".bias", static_cast<int64_t>(to), 0, WeightSpec::Kind::Bias});
+    return std::span(all).last(2);
+  }
+
+  void reading(const std::string& name, std::initializer_list<Schema> inputs, size_t to) {
+    linear(name, width_of(joined(inputs)), to)[0].parts = joined(inputs);
+  }
+
+  std::vector<WeightSpec> all;
+};
+
 }  // namespace
 
 std::vector<Slice> slices_of(const WeightSpec& spec) {
@@ -46,15 +66,9 @@ std::vector<Slice> slices_of(const WeightSpec& spec) {
 std::vector<WeightSpec> weights_of(const Shape& shape) {
   using enum WeightSpec::Kind;
   constexpr int kGapWidth = 48;
-  std::vector<WeightSpec> specs = {{"words", kWordRows, shape.word, Embedding}};
-  const auto linear = [&](const std::string& name, size_t from, size_t to, WeightSpec::Kind kind = Hidden) {
-    specs.push_back({name + ".weight", static_cast<int64_t>(to), static_cast<int64_t>(from), kind});
-    specs.push_back({name + ".bias", static_cast<int64_t>(to), 0, Bias});
-    return std::span(specs).last(2);
-  };
-  const auto reading = [&](const std::string& name, std::initializer_list<Schema> inputs, size_t to) {
-    linear(name, width_of(joined(inputs)), to)[0].parts = joined(inputs);
-  };
+  constexpr int kSequelWidth = 128;
+  constexpr int kGateWidth = 48;
+  Specs specs({"words", kWordRows, shape.word, Embedding});
   const size_t trunk = shape.trunk;
   const size_t head = shape.type_head;
   const Schema word = {{"word", static_cast<size_t>(shape.word)}};
@@ -62,26 +76,52 @@ std::vector<WeightSpec> weights_of(const Shape& shape) {
   const Schema topics = {{"topics", size_t{kTopicCount} * shape.word, Feature::kParser}};
   const Schema memory = {{"memory", static_cast<size_t>(shape.memory)}};
 
-  reading("token", {word, TokenFeatures::schema()}, shape.input);
+  specs.reading("token", {word, TokenFeatures::schema()}, shape.input);
   for (int layer = 0; layer < shape.layers; ++layer) {
-    linear(absl::StrCat("trunk", layer, ".input"), layer == 0 ? shape.input : trunk, 4 * trunk);
-    linear(absl::StrCat("trunk", layer, ".state"), trunk, 4 * trunk);
+    specs.linear(absl::StrCat("trunk", layer, ".input"), layer == 0 ? shape.input : trunk, 4 * trunk);
+    specs.linear(absl::StrCat("trunk", layer, ".state"), trunk, 4 * trunk);
   }
-  linear("memory", trunk, shape.memory);
-  reading("gap.hidden", {state, GapInput::schema()}, kGapWidth);
-  linear("gap.output", kGapWidth, kGapCount, Output);
-  reading("type.first", {state, topics, TypeFeatures::schema()}, head);
-  for (WeightSpec& gates : linear("type.gates", head, width_of(gates_of_hints()))) {
+  specs.linear("memory", trunk, shape.memory);
+  specs.reading("gap.hidden", {state, GapInput::schema()}, kGapWidth);
+  specs.linear("gap.output", kGapWidth, kGapCount, Output);
+  specs.reading("type.first", {state, topics, TypeFeatures::schema()}, head);
+  for (WeightSpec& gates : specs.linear("type.gates", head, width_of(gates_of_hints()))) {
     gates.parts = gates_of_hints();
     gates.parts_are_rows = true;
   }
-  linear("type.second", head + size_t{kHintChannels - 1} * kTokenTypeCount, head);
-  linear("type.output", head, kTokenTypeCount, Output);
-  linear("rank.query", head, shape.ranker + shape.word + shape.memory + shape.ranker / 2 + kOpenTypeCount);
-  reading("rank.first", {CandidateFeatures::schema(), word, memory}, shape.ranker);
-  linear("rank.second", shape.ranker, shape.ranker / 2);
-  linear("rank.output", shape.ranker / 2, 1, Output);
-  return specs;
+  specs.linear("type.second", head + size_t{kHintChannels - 1} * kTokenTypeCount, head);
+  specs.linear("type.output", head, kTokenTypeCount, Output);
+  specs.linear("rank.query", head, shape.ranker + shape.word + shape.memory + shape.ranker / 2 + kOpenTypeCount);
+  specs.reading("rank.first", {CandidateFeatures::schema(), word, memory}, shape.ranker);
+  specs.linear("rank.second", shape.ranker, shape.ranker / 2);
+  specs.linear("rank.output", shape.ranker / 2, 1, Output);
+
+  const size_t required = specs.all.size();
+  specs.reading("sequel.hidden", {state, SequelInput::schema()}, kSequelWidth);
+  specs.linear("sequel.output", kSequelWidth, kSequelCount, Output);
+  specs.reading("gate.hidden", {GateInput::schema()}, kGateWidth);
+  specs.linear("gate.output", kGateWidth, 1, Output);
+  for (WeightSpec& spec : std::span(specs.all).subspan(required)) spec.is_optional = true;
+  return std::move(specs.all);
+}
+
+std::vector<WeightSpec> speller_weights_of(const Shape& shape) {
+  using enum WeightSpec::Kind;
+  constexpr size_t kRowWidth = 32;
+  constexpr size_t kWidth = 256;
+  constexpr size_t kLetterWidth = 64;
+  Specs specs({"speller.rows", kSpellerRowCount, kRowWidth, Embedding});
+  specs.reading(
+      "speller.first",
+      {{{"rows", kSpellerParts * kRowWidth}, {"state", static_cast<size_t>(shape.trunk)}}, SpellingFeatures::schema()},
+      kWidth);
+  specs.linear("speller.second", kWidth, kWidth);
+  specs.linear("speller.output", kWidth, 256, Output);
+  specs.linear("speller.query", kWidth, 2 * kLetterWidth);
+  specs.reading("speller.letter", {LetterFeatures::schema(), {{"surprise", 1}}}, kLetterWidth);
+  specs.linear("speller.mixed", kLetterWidth, kLetterWidth);
+  specs.linear("speller.correction", kLetterWidth, 1, Output);
+  return std::move(specs.all);
 }
 
 std::vector<float> initial_values(const WeightSpec& spec, const Shape& shape, uint64_t seed) {
@@ -93,7 +133,11 @@ std::vector<float> initial_values(const WeightSpec& spec, const Shape& shape, ui
     if (spec.name == "type.gates.bias") std::ranges::fill(values, 0.1F);
     if (spec.name == "rank.query.bias")
       std::fill_n(values.begin() + shape.ranker, shape.word + shape.memory + shape.ranker / 2, 0.5F);
-  } else {
+    if (spec.name == "speller.query.bias") std::fill(values.begin() + std::ssize(values) / 2, values.end(), 1.0F);
+    // Each sequel's logit is added to its gap's. So a line break mostly leads to a statement, and no edit is done.
+    if (spec.name == "sequel.output.bias")
+      values = {0, 0, 0, -5, -0.5F, -1.9F, -4, -3.5F, -1.9F, -5, -5, -3.5F, -6, -7, -7};
+  } else if ((!spec.is_optional || spec.kind != Output) && spec.name != "speller.rows") {
     std::mt19937_64 random(seed << 32 ^ hash_text(spec.name));
     const float deviation = spec.kind == Embedding ? 0.05F : 1 / std::sqrt(static_cast<float>(spec.columns));
     const bool starts_small = spec.kind == Output || spec.name == "type.gates.weight";

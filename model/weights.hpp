@@ -27,9 +27,13 @@ struct WeightSpec {
   // The named runs of its columns, or of its rows, which a file stores one by one. Empty if it is stored whole.
   Schema parts;
   bool parts_are_rows = false;
+  // A file may lack it. It then gets initial values, which leave the answers much as they would be without it.
+  bool is_optional = false;
 
   size_t size() const { return static_cast<size_t>(rows * std::max<int64_t>(columns, 1)); }
 };
+
+using Weights = std::vector<std::vector<float>>;
 
 // Some of a weight's values: `count` runs of `length`, which start at `start` and lie `stride` apart.
 struct Slice {
@@ -46,6 +50,10 @@ std::vector<Slice> slices_of(const WeightSpec& spec);
 
 // In the order that the network uses them.
 std::vector<WeightSpec> weights_of(const Shape& shape);
+std::vector<WeightSpec> speller_weights_of(const Shape& shape);
+
+// The gate is fitted after the rest, and has the last few weights.
+inline bool is_of_gate(const WeightSpec& spec) { return spec.name.starts_with("gate."); }
 
 // What training starts from.
 std::vector<float> initial_values(const WeightSpec& spec, const Shape& shape, uint64_t seed);

@@ -138,6 +138,7 @@ void BuildReader::read(const std::string& path) {
     read_database(file->path, std::move(text));
     build_.sources.push_back(path);
   } catch (const simdjson::simdjson_error& error) {
+    if (error.error() == simdjson::MEMALLOC) throw std::bad_alloc();
     spdlog::warn("{} is not a compilation database: {}", file->path, error.what());
   }
 }

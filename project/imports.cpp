@@ -137,7 +137,7 @@ void Imports::import_up_to(uint32_t number, const SymbolTable& table, size_t sym
       uint32_t& held = latest_.try_emplace(symbol.name, std::array{kNoImport, kNoImport, kNoImport})
                            .first->second[namespace_of(symbol.role)];
       if (held != kNoImport && !replaces(symbol, visit, imports_[held])) continue;
-      imports_.push_back({head_of(table.name_of(symbol)), number, visit.imported, held, false});
+      imports_.push_back({sort_key_of(table.name_of(symbol)), number, visit.imported, held, false});
       held = next;
     } else if (symbol.listed && visit.doubt <= kPresumed) {
       const auto macro = latest_.find(undefining(symbol.name));
@@ -212,12 +212,12 @@ Binding Imports::find_included(WordId name, uint32_t include_count) const {
 // A header's own names come after those of the headers that it includes, so each include is gone through backwards.
 void Imports::find_included_with_prefix(std::string_view prefix, uint32_t include_count, size_t most,
                                         std::vector<SymbolRef>& symbols) const {
-  const HeadRange range(prefix);
+  const SortKeyRange range(prefix);
   for (size_t ordinal = 0, first = 0; ordinal <= std::min<size_t>(include_count, included_.size()); ++ordinal) {
     const size_t end = ordinal < included_.size() ? included_[ordinal].imports : imports_.size();
     for (size_t i = end; i > first && symbols.size() < most; --i) {
       const Import& import = imports_[i - 1];
-      if (range.holds(import.head) && !import.is_undefined && symbol_of(import).name().starts_with(prefix)) {
+      if (range.holds(import.sort_key) && !import.is_undefined && symbol_of(import).name().starts_with(prefix)) {
         symbols.push_back(symbol_of(import));
       }
     }

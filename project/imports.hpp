@@ -54,7 +54,7 @@ class Imports : public Surroundings {
   };
   // Packed, since each open buffer has tens of thousands.
   struct Import {
-    uint64_t head;
+    uint64_t sort_key;
     uint32_t visit : 12;
     uint32_t symbol : 20;
     uint32_t replaced : 31;

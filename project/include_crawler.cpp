@@ -23,6 +23,7 @@ std::vector<std::string> header_names_in(Source source) {
 void IncludeCrawler::crawl(const std::string& path, Source source) {
   const IncludeFlags& flags = *catalog_.flags_of(path).includes;
   std::vector<const Header*> pending;
+  pending.reserve(flags.forced.size());
   for (const std::string& name : flags.forced) pending.push_back(catalog_.find(name, path, flags));
   const std::string defines(catalog_.flags_of(path).defines);
   const std::vector<Token> define_tokens = lex(defines);

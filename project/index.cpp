@@ -60,7 +60,7 @@ Exports::Exports(Files files, std::vector<std::shared_ptr<const Declarations>> d
       for (const SymbolIndex symbol : latest) {
         if (symbol == kNoSymbol || (!is_header && (table[symbol].is_static || table[symbol].role == Role::Macro)))
           continue;
-        entries_.push_back({head_of(table.name_of(table[symbol])), file, symbol});
+        entries_.push_back({sort_key_of(table.name_of(table[symbol])), file, symbol});
       }
     }
   }
@@ -68,7 +68,7 @@ Exports::Exports(Files files, std::vector<std::shared_ptr<const Declarations>> d
     return std::tuple(symbol_of(entry)->name, !is_header_name(files[entry.file].path), entry.file, entry.symbol);
   };
   std::ranges::sort(entries_, [&](const Entry& a, const Entry& b) {
-    return a.head != b.head ? a.head < b.head : order(a) < order(b);
+    return a.sort_key != b.sort_key ? a.sort_key < b.sort_key : order(a) < order(b);
   });
   entries_.shrink_to_fit();
   first_entry_.reserve(entries_.size());
@@ -90,10 +90,11 @@ void Exports::find(WordId name, size_t left_out, Binding& binding) const {
 
 void Exports::find_with_prefix(std::string_view prefix, size_t left_out, size_t most,
                                std::vector<SymbolRef>& symbols) const {
-  const HeadRange range(prefix);
-  auto entry = std::ranges::lower_bound(entries_, range.low, {}, &Entry::head);
+  const SortKeyRange range(prefix);
+  auto entry = std::ranges::lower_bound(entries_, range.low, {}, &Entry::sort_key);
   for (size_t steps = most * 16;
-       steps > 0 && symbols.size() < most && entry != entries_.end() && range.holds(entry->head); ++entry, --steps) {
+       steps > 0 && symbols.size() < most && entry != entries_.end() && range.holds(entry->sort_key);
+       ++entry, --steps) {
     if (entry->file != left_out && symbol_of(*entry).name().starts_with(prefix)) symbols.push_back(symbol_of(*entry));
   }
 }

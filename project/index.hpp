@@ -27,7 +27,7 @@ class Exports {
 
  private:
   struct Entry {
-    uint64_t head;
+    uint64_t sort_key;
     uint32_t file;
     SymbolIndex symbol;
   };

@@ -40,11 +40,6 @@ Purpose purpose_of(std::string_view callee) {
 Suspicion raised(Suspicion level) { return level == None ? None : level == Possible ? Likely : Certain; }
 Suspicion lowered(Suspicion level) { return level == Certain ? Likely : level == Likely ? Possible : None; }
 
-std::string_view content_of(std::string_view literal) {
-  literal.remove_prefix(std::min(literal.size(), literal.find_first_of("\"'") + 1));
-  return literal.substr(0, literal.size() - (literal.ends_with('"') ? 1 : 0));
-}
-
 // How suspect its place must be for a string to be a secret. Nothing for one with no letters of its own, as "%s\n".
 std::optional<Suspicion> threshold_of_string(std::string_view content) {
   bool has_letters = content.find("\\x") != std::string_view::npos;

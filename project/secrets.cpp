@@ -44,6 +44,11 @@ Meaning meaning_of(std::string_view word) {
   return Other;
 }
 
+bool names_secret(Meaning previous, Meaning meaning) {
+  return meaning == Meaning::Secret || ((meaning == Meaning::Ambiguous || meaning == Meaning::Innocent) &&
+                                        (previous == Meaning::Qualifier || previous == Meaning::Ambiguous));
+}
+
 bool has_any(std::string_view text, bool (*is_wanted)(unsigned char)) { return std::ranges::any_of(text, is_wanted); }
 
 // Letters and digits that change kind every few characters, or that go on for longer than any word.
@@ -159,14 +164,46 @@ bool looks_secret(std::string_view text) {
   return std::ranges::any_of(words, [](std::string_view word) { return has_known_prefix(word) || has_login(word); });
 }
 
+bool speaks_of_secret(std::string_view text) {
+  bool speaks = false;
+  Meaning previous = Meaning::Other;
+  for_each_subword_text(text, [&](std::string_view word) {
+    const Meaning meaning = meaning_of(word);
+    const bool has_value = text.substr(&word.back() + 1 - text.data(), 2).find_first_of(":=") != std::string_view::npos;
+    speaks |= names_secret(previous, meaning) || (meaning == Meaning::Ambiguous && has_value);
+    previous = meaning;
+  });
+  return speaks;
+}
+
+std::string_view content_of(std::string_view literal) {
+  literal.remove_prefix(std::min(literal.size(), literal.find_first_of("\"'") + 1));
+  return literal.substr(0, literal.size() - (literal.ends_with('"') ? 1 : 0));
+}
+
+void blank_out(std::string& text, std::span<const std::string_view> secrets) {
+  constexpr size_t kShortest = 4;
+  absl::flat_hash_map<std::string_view, std::vector<std::string_view>> by_start;
+  for (const std::string_view secret : secrets) {
+    if (secret.size() >= kShortest) by_start[secret.substr(0, kShortest)].push_back(secret);
+  }
+  std::vector<std::span<char>> found;
+  for (size_t at = 0; !by_start.empty() && at < text.size(); ++at) {
+    const auto alike = by_start.find(std::string_view(text).substr(at, kShortest));
+    if (alike == by_start.end()) continue;
+    for (const std::string_view secret : alike->second) {
+      if (std::string_view(text).substr(at).starts_with(secret)) found.emplace_back(&text[at], secret.size());
+    }
+  }
+  for (const std::span<char> secret : found) std::ranges::fill(secret, '\0');
+}
+
 Suspicion suspicion_of_name(std::string_view name) {
   Suspicion suspicion = Suspicion::None;
   Meaning previous = Meaning::Other;
   for_each_subword_text(name, [&](std::string_view word) {
     const Meaning meaning = meaning_of(word);
-    const bool is_qualified = (meaning == Meaning::Ambiguous || meaning == Meaning::Innocent) &&
-                              (previous == Meaning::Qualifier || previous == Meaning::Ambiguous);
-    if (meaning == Meaning::Secret || is_qualified) {
+    if (names_secret(previous, meaning)) {
       suspicion = Suspicion::Likely;
     } else if (meaning == Meaning::Ambiguous) {
       suspicion = std::max(suspicion, Suspicion::Possible);

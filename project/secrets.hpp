@@ -3,7 +3,8 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
+#include <span>
+#include <string>
 
 namespace foresee {
 
@@ -17,6 +18,15 @@ enum class Suspicion : uint8_t {
 // For a literal's content, a comment or any other text: it has a key, a token, credentials in a URL, or a value after
 // a label such as `password=`.
 bool looks_secret(std::string_view text);
+
+// For prose, which may tell a secret in any words: it has a word or two such as `password` or `api key`.
+bool speaks_of_secret(std::string_view text);
+
+// A string or a character literal without its prefix and its quotes.
+std::string_view content_of(std::string_view literal);
+
+// Puts NULs in the place of each secret, wherever the text has it.
+void blank_out(std::string& text, std::span<const std::string_view> secrets);
 
 // Likely for `db_password` and `apiKey`, Possible for `key`, None for `password_length`.
 Suspicion suspicion_of_name(std::string_view name);

@@ -17,7 +17,7 @@ WordId stand_in_for(WordId secret) { return word_id(type_of(secret), "secret"); 
 }  // namespace
 
 CountedFile::CountedFile(std::string_view text, std::span<const Token> tokens)
-    : clues(find_secret_clues(text, tokens)) {
+    : clues(find_secret_clues(text, tokens)), prose(prose_of(text, tokens)) {
   words.reserve(tokens.size());
   gaps.reserve(tokens.size());
   for (const Token& token : tokens) {
@@ -59,7 +59,13 @@ KeyColumns key_columns(const WordId* words, const Gap* gaps, std::span<const uin
 Statistics::Statistics(std::vector<CountedFile> files, int threads) {
   std::vector<SecretClues> clues;
   clues.reserve(files.size());
-  for (CountedFile& file : files) clues.push_back(std::move(file.clues));
+  std::vector<std::vector<ProsePiece>> prose;
+  prose.reserve(files.size());
+  for (CountedFile& file : files) {
+    std::ranges::copy(file.clues.slots, std::back_inserter(secret_slots_.slots));
+    clues.push_back(std::move(file.clues));
+    prose.push_back(std::move(file.prose));
+  }
   secrets_ = secrets_among(std::exchange(clues, {}));
   const auto is_secret = [&](WordId word) {
     return word >= kFirstOpenWord && !is_name(word) && secrets_.contains(word);
@@ -81,7 +87,9 @@ Statistics::Statistics(std::vector<CountedFile> files, int threads) {
   }
   KeyColumns keys = key_columns(stream_.words(), stream_.gaps(), file_starts_, threads);
   // The large tables first, so that the threads finish together.
-  parallel_for(kContextCount + 2, threads, [&](size_t job) {
+  parallel_for(kContextCount + 3, threads, [&](size_t job) {
+    // By now the keys have been freed, so this adds nothing to the peak of memory.
+    if (job == kContextCount + 2) return index_prose(std::exchange(prose, {}));
     if (job == kContextCount) return index_subwords();
     if (job > kContextCount) return index_uses();
     const auto context = static_cast<Context>(kContextCount - 1 - job);
@@ -94,6 +102,8 @@ Statistics::Statistics(std::vector<CountedFile> files, int threads) {
     followers_[context] = {counted, kMostFollowers};
   });
 }
+
+void Statistics::index_prose(std::span<const std::vector<ProsePiece>> files) { prose_ = Prose(files, secrets_); }
 
 void Statistics::index_subwords() {
   std::vector<uint64_t> sightings;
@@ -120,7 +130,8 @@ void Statistics::find_uses(WordId name, const LeftOut& left_out, size_t most, st
 }
 
 LeftOut Statistics::leave_out(size_t file, bool present) const {
-  LeftOut left_out{file_starts_[file], file_starts_[present ? file + 1 : file]};
+  LeftOut left_out;
+  place(file, present, left_out);
   if (!present) return left_out;
   const WordId* const words = stream_.words() + left_out.begin;
   const Gap* const gaps = stream_.gaps() + left_out.begin;
@@ -135,15 +146,30 @@ LeftOut Statistics::leave_out(size_t file, bool present) const {
   return left_out;
 }
 
+void Statistics::place(size_t file, bool present, LeftOut& left_out) const {
+  const size_t next = present ? file + 1 : file;
+  left_out.begin = file_starts_[file];
+  left_out.end = file_starts_[next];
+  left_out.prose = {prose_.start_of(file), prose_.start_of(next)};
+  left_out.secret_prose.clear();
+}
+
+absl::flat_hash_set<WordId> Statistics::secrets_with(const SecretClues& further) const {
+  absl::flat_hash_set<WordId> secrets = secrets_among(std::array{further, secret_slots_});
+  secrets.insert(secrets_.begin(), secrets_.end());
+  return secrets;
+}
+
 void Statistics::leave_out_secrets_of(const Statistics& other, LeftOut& left_out) const {
   for (const WordId secret : other.secrets_) {
     if (const Lexicon::Entry* const entry = lexicon_.find(secret)) left_out.counts[secret] = entry->count;
+    prose_.find_string(secret, left_out.secret_prose);
   }
 }
 
 size_t Statistics::memory_bytes() const {
-  size_t bytes =
-      stream_.memory_bytes() + lexicon_.memory_bytes() + uses_.memory_bytes() + names_by_subword_.memory_bytes();
+  size_t bytes = stream_.memory_bytes() + lexicon_.memory_bytes() + prose_.memory_bytes() + uses_.memory_bytes() +
+                 names_by_subword_.memory_bytes();
   for (const FollowerTable& table : followers_) bytes += table.memory_bytes();
   for (const PlaceTable& table : places_) bytes += table.memory_bytes();
   return bytes;

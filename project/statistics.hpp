@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "project/contexts.hpp"
+#include "project/prose.hpp"
 #include "project/secret_places.hpp"
 #include "project/tables.hpp"
 #include "project/words.hpp"
@@ -20,6 +21,7 @@ struct CountedFile {
   std::vector<Gap> gaps;
   Lexicon lexicon;
   SecretClues clues;
+  std::vector<ProsePiece> prose;
 };
 
 // What one file added to the statistics, to subtract from them.
@@ -28,6 +30,8 @@ struct LeftOut {
   uint32_t end = 0;
   std::array<FollowerTable, kCountedContexts> followers;
   absl::flat_hash_map<WordId, uint32_t> counts;
+  PlaceSpan prose;
+  std::vector<PlaceSpan> secret_prose;  // Strings that only other files show to be secrets.
 };
 
 class Statistics {
@@ -43,10 +47,17 @@ class Statistics {
   // Leaves out, too, the spellings of what another group of files has found to be secrets.
   void leave_out_secrets_of(const Statistics& other, LeftOut& left_out) const;
 
+  std::pair<uint32_t, uint32_t> places_of(size_t file) const { return {file_starts_[file], file_starts_[file + 1]}; }
+  // Says where a file lies among these, for tables that were counted when it lay elsewhere.
+  void place(size_t file, bool present, LeftOut& left_out) const;
+  // The literals that are secrets here, or in a further file given what these declare.
+  absl::flat_hash_set<WordId> secrets_with(const SecretClues& further) const;
+
   size_t file_at(uint32_t place) const {
     return std::ranges::upper_bound(file_starts_, place) - file_starts_.begin() - 1;
   }
   const TokenStream& stream() const { return stream_; }
+  const Prose& prose() const { return prose_; }
   const Lexicon& lexicon() const { return lexicon_; }
   const FollowerTable& followers(int context) const { return followers_[context]; }
   const PlaceTable& places(size_t placed_context) const { return places_[placed_context]; }
@@ -57,6 +68,7 @@ class Statistics {
   size_t memory_bytes() const;
 
  private:
+  void index_prose(std::span<const std::vector<ProsePiece>> files);
   void index_subwords();
   void index_uses();
 
@@ -64,6 +76,8 @@ class Statistics {
   std::vector<uint32_t> file_starts_;
   Lexicon lexicon_;
   absl::flat_hash_set<WordId> secrets_;
+  SecretClues secret_slots_;
+  Prose prose_;
   std::array<FollowerTable, kCountedContexts> followers_;
   std::array<PlaceTable, kPlacedContexts.size()> places_;
   PlaceTable uses_;

@@ -21,12 +21,7 @@ constexpr size_t kComparedBytes = 200;  // Of a line. Comparing costs more than 
 
 using Texts = std::span<const std::string_view>;
 
-// Lines that give way to others, numbered from 0.
-struct Hunk {
-  size_t old_start, old_count, new_start, new_count;
-};
-
-std::vector<Hunk> find_hunks(std::string_view before, std::string_view after, uint32_t flags) {
+std::vector<Hunk> diff_lines(std::string_view before, std::string_view after, uint32_t flags) {
   git::start();
   git_diff_options options = GIT_DIFF_OPTIONS_INIT;
   options.flags = flags | GIT_DIFF_FORCE_TEXT;
@@ -210,7 +205,7 @@ std::vector<TextEdit> find_edits(std::string_view before, std::string_view after
   const std::vector<std::string_view> old_lines = lines_of(before), new_lines = lines_of(after);
   EditList edits(before);
   // Patience keeps stray braces and blank lines from cutting a new block into pieces.
-  for (const Hunk& hunk : find_hunks(before, after, GIT_DIFF_PATIENCE)) {
+  for (const Hunk& hunk : diff_lines(before, after, GIT_DIFF_PATIENCE)) {
     const Texts olds = Texts(old_lines).subspan(hunk.old_start), news = Texts(new_lines).subspan(hunk.new_start);
     size_t next_old = 0, next_new = 0;
     for (const auto& [from, to] : pair_lines(olds.first(hunk.old_count), news.first(hunk.new_count))) {
@@ -243,9 +238,13 @@ bool is_typed(std::string_view before, const TextEdit& edit) {
   return lines <= kMostTypedLines && words_of(removed) != words_of(edit.text);
 }
 
+std::vector<Hunk> find_hunks(std::string_view before, std::string_view after) {
+  return diff_lines(before, after, GIT_DIFF_NORMAL);
+}
+
 size_t count_changed_lines(std::string_view before, std::string_view after) {
   size_t count = 0;
-  for (const Hunk& hunk : find_hunks(before, after, GIT_DIFF_NORMAL)) count += hunk.old_count + hunk.new_count;
+  for (const Hunk& hunk : find_hunks(before, after)) count += hunk.old_count + hunk.new_count;
   return count;
 }
 

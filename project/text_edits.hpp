@@ -27,6 +27,13 @@ std::string apply_edits(std::string_view before, std::span<const TextEdit> edits
 // Whether a person would type it: it changes more than blanks, and at most kMostTypedLines.
 bool is_typed(std::string_view before, const TextEdit& edit);
 
+// Lines that give way to others, numbered from 0.
+struct Hunk {
+  size_t old_start, old_count, new_start, new_count;
+};
+
+std::vector<Hunk> find_hunks(std::string_view before, std::string_view after);
+
 // The lines removed plus those added, as `git diff --numstat` counts them.
 size_t count_changed_lines(std::string_view before, std::string_view after);
 

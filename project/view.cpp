@@ -18,8 +18,7 @@ void ProjectView::take_shards(std::shared_ptr<const Index> index) {
                              std::ranges::count(shards_[0]->files, shard.files[file]) > 0;
     if (!was_counted) return shard.statistics->leave_out(file, shard.holds(path()));
     LeftOut left_out = std::move(near_[0].left_out);
-    left_out.begin = shard.statistics->leave_out(file, false).begin;
-    left_out.end = shard.statistics->leave_out(file + 1, false).begin;
+    shard.statistics->place(file, true, left_out);
     return left_out;
   };
   std::vector<const Shard*> shards;

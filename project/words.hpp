@@ -71,13 +71,13 @@ class WordTable {
 bool is_suggestible(TokenType type, std::string_view text);
 
 // The first eight bytes of a text, as a number that sorts as the text does.
-uint64_t head_of(std::string_view text);
+uint64_t sort_key_of(std::string_view text);
 
-// The heads of the texts that may start with a prefix.
-struct HeadRange {
-  explicit HeadRange(std::string_view prefix)
-      : low(head_of(prefix)), span(prefix.size() >= 8 ? 0 : UINT64_MAX >> (8 * prefix.size())) {}
-  bool holds(uint64_t head) const { return head - low <= span; }
+// The sort keys of the texts that may start with a prefix.
+struct SortKeyRange {
+  explicit SortKeyRange(std::string_view prefix)
+      : low(sort_key_of(prefix)), span(prefix.size() >= 8 ? 0 : UINT64_MAX >> (8 * prefix.size())) {}
+  bool holds(uint64_t sort_key) const { return sort_key - low <= span; }
 
   uint64_t low;
   uint64_t span;
@@ -104,16 +104,16 @@ class Lexicon {
 
   template <typename Visit>
   void for_each_with_prefix(std::string_view prefix, const Visit& visit) const {
-    const HeadRange range(prefix);
-    for (size_t i = 0; i < heads_.size(); ++i) {
-      if (range.holds(heads_[i]) && text_of(entries_[i]).starts_with(prefix)) visit(entries_[i]);
+    const SortKeyRange range(prefix);
+    for (size_t i = 0; i < sort_keys_.size(); ++i) {
+      if (range.holds(sort_keys_[i]) && text_of(entries_[i]).starts_with(prefix)) visit(entries_[i]);
     }
   }
 
  private:
   absl::flat_hash_map<WordId, uint32_t> index_;
   std::vector<Entry> entries_;
-  std::vector<uint64_t> heads_;
+  std::vector<uint64_t> sort_keys_;
   std::string text_;
 };
 

@@ -31,7 +31,8 @@ CompletionRequest read_request(const JsonValue& json) {
           .partial = json["partial"].flag_or(defaults.partial),
           .line = json["line"].flag_or(defaults.line),
           .ghost = json["ghost"].flag_or(defaults.ghost),
-          .original = json["original"].present() ? std::optional(json["original"].text()) : std::nullopt};
+          .original = json["original"].present() ? std::optional(json["original"].text()) : std::nullopt,
+          .comments = json["comments"].flag_or(defaults.comments)};
 }
 
 RouteReply answer_complete(const RouteCall& call) {

@@ -1,6 +1,7 @@
 // Calls of functions and macros: what each argument should be, and what the call gives.
 #include <algorithm>
 
+#include "syntax/formats.hpp"
 #include "syntax/grammar.hpp"
 
 namespace foresee {
@@ -11,19 +12,15 @@ using Wants = absl::InlinedVector<Want, 8>;
 // Adds what each conversion of a printf format asks for, named by the words that lead up to it.
 void add_format_wants(std::string_view format, Wants& wants) {
   constexpr size_t kLeadLength = 24;
-  for (size_t from = 0, percent = 0; (percent = format.find('%', from)) != std::string_view::npos;) {
-    const size_t letter = format.find_first_not_of("-+ #.0123456789*hlzjt", percent + 1);
-    if (letter == std::string_view::npos) return;
-    const size_t lead = std::max(from, percent - std::min(percent, kLeadLength));
-    const char conversion = format[letter];
-    if (conversion != '%' && conversion != 'm') {
-      if (format.substr(percent, letter - percent).find('*') != std::string_view::npos) wants.push_back({kIntType});
-      CType type = std::string_view("diuxXoc\"").find(conversion) != std::string_view::npos ? kIntType : CType{};
-      if (conversion == 's') type = kStringType;
-      if (conversion == 'f' || conversion == 'g') type.base = Base::Double;
-      wants.push_back({.type = type, .name = format.substr(lead, percent - lead), .is_from_string = true});
-    }
-    from = letter + 1;
+  size_t from = 0;
+  for (const Conversion& conversion : conversions_in(format)) {
+    const size_t lead = std::max(from, conversion.begin - std::min(conversion.begin, kLeadLength));
+    if (conversion.takes_width()) wants.push_back({kIntType});
+    CType type = std::string_view("diuxXoc\"").find(conversion.letter) != std::string_view::npos ? kIntType : CType{};
+    if (conversion.letter == 's') type = kStringType;
+    if (conversion.letter == 'f' || conversion.letter == 'g') type.base = Base::Double;
+    wants.push_back({.type = type, .name = format.substr(lead, conversion.begin - lead), .is_from_string = true});
+    from = conversion.end;
   }
 }
 

@@ -22,6 +22,10 @@
   "More arguments for the program, such as --include and a folder."
   :type '(repeat string))
 
+(defcustom foresee-comments t
+  "Whether the ghost also shows inside comments."
+  :type 'boolean)
+
 (defcustom foresee-url nil
   "The http:// address of a running daemon to use.  If nil, one is started for each project."
   :type '(choice (const nil) string))

@@ -211,7 +211,7 @@
   "Ask for the ghost at point, and show it unless the user has moved on."
   (let ((position (foresee--position)))
     (setq foresee--asked-at position)
-    (foresee--complete '(:ghost t :limit 1)
+    (foresee--complete `(:ghost t :limit 1 :comments ,(if foresee-comments t :false))
                        (lambda (answer)
                          (with-current-buffer (window-buffer)
                            (when (and (eq position foresee--asked-at) (equal position (foresee--position))

@@ -33,7 +33,7 @@ TEST_F(Commands, TrainATinyModelFromScratchThenServeIt) {
       "tiny.safetensors");
   ASSERT_EQ(training.status, 0) << training.err;
   std::vector<double> losses;
-  const std::regex loss(R"(loss ([\d.]+))");
+  const std::regex loss(R"(held out: loss ([\d.]+))");
   for (std::sregex_iterator match(training.err.begin(), training.err.end(), loss); match != std::sregex_iterator();
        ++match)
     losses.push_back(std::stod((*match)[1]));

@@ -2,6 +2,7 @@
 
 import shutil
 import signal
+import time
 
 import psutil
 import pytest
@@ -174,3 +175,15 @@ def test_a_wrong_token_is_reported(edit, serve):
     editor = edit(url=serve("secret"), token="wrong")
     editor.type(editor.START_TYPING + TYPED)
     assert editor.terminal.wait_until(lambda: "token" in editor.terminal.rows()[-1].partition("foresee: ")[2].lower())
+
+
+@in_every_editor
+@pytest.mark.parametrize("is_on", [True, False])
+def test_the_setting_for_comments_decides_whether_they_get_a_ghost(edit, kind, is_on):
+    phrase = "// the quantity is counted again"
+    off = "(setq foresee-comments nil)" if kind is Emacs else "let g:foresee_comments = 0"
+    editor = summon_ghost(edit(source("", *[phrase] * 5), configuration="" if is_on else off))
+    editor.type(TAB + " " + phrase[:-10])
+    editor.wait_for_line(phrase if is_on else phrase[:-10])
+    time.sleep(0.5)
+    assert editor.terminal.cursor_row().endswith(phrase) == is_on

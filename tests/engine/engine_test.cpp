@@ -99,11 +99,12 @@ TEST_F(Completing, CachesNeverChangeAnAnswer) {
   folder_.write("app/other.c", sample_source(7, 6));
   folder_.write("app/late.h", "struct unit8 { int from_header; };\nint from_late(void);\n");
   serve("app");
-  const auto predictor = predictor_of(load_model(kReleasedModel));
+  const auto predictor = load_predictor(kReleasedModel);
   const std::shared_ptr<const Index> index = index_near(open_codebase(folder_.path("app"), {}), "");
   const std::string path = folder_.path("app/main.c");
   std::mt19937 random(1);
   std::string text = sample_source(8, 8);
+  const std::string original = text;
   size_t cursor = text.size() / 2;
   for (int round = 0; round < 250; ++round) {
     const auto edit = random() % 20;
@@ -118,7 +119,9 @@ TEST_F(Completing, CachesNeverChangeAnAnswer) {
                                     path,
                                     10,
                                     random() % 4 != 0,
-                                    true};
+                                    true,
+                                    true,
+                                    round / 25 % 2 == 0 ? std::optional<std::string_view>(original) : std::nullopt};
     SCOPED_TRACE(request.prefix);
     Session fresh(predictor, index, path);
     expect_same(engine_->complete(request), complete_in(fresh, request));
@@ -131,7 +134,7 @@ TEST_F(Completing, AnswersAfterASaveAsIfItHadStartedOver) {
       "#include \"a.h\"\n" + sample_source(1, 3) + "int f(void) {\n    thing * one;\n    return one->";
   folder_.write("app/main.c", prefix + "first;\n}\n");
   const std::string path = folder_.path("app/main.c");
-  const auto predictor = predictor_of(load_model(kReleasedModel));
+  const auto predictor = load_predictor(kReleasedModel);
   const auto cache = std::make_shared<DeclarationCache>();
   const auto index = [&] {
     Index built{std::make_shared<const Catalog>(open_codebase(folder_.path("app"), {}), cache)};
@@ -156,7 +159,7 @@ TEST_F(Completing, AnswersAfterASaveAsIfItHadStartedOver) {
 }
 
 TEST_F(Completing, ExtendsHypothesesTogetherAsItDoesAlone) {
-  const auto predictor = predictor_of(load_model(kReleasedModel));
+  const auto predictor = load_predictor(kReleasedModel);
   const auto types_after = [&](bool together) {
     Session session(predictor, index_of_no_project({}), "");
     complete_in(session, {"int f(int a, int b) {\n    return a"});

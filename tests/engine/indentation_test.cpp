@@ -33,6 +33,13 @@ TEST(Indentation, AStatementReturnsToWhereTheLastBegan) {
   EXPECT_EQ(indented("static int\n"), "x");
 }
 
+TEST(Indentation, FollowsTheFilesHabitsForBracketsCasesAndBlankLines) {
+  EXPECT_EQ(indented("void f() {\n  a(1,\n    2);\n  long_one(1,\n"), "           x");
+  EXPECT_EQ(indented("void f() {\n  switch (a) {\n    case 1:;\n  }\n  switch (b) {\n", "case"), "    case");
+  EXPECT_EQ(Indenter("int a;\n\n\nvoid f() {\n\n  a++;\n}").blank_lines(), 2);
+  EXPECT_EQ(Indenter("int a;\n\n\nvoid f() {\n  a++;").blank_lines(), 1);
+}
+
 TEST(Indentation, TheFirstTokenCanMoveTheLineOut) {
   const std::string_view above = "void f() {\n  switch (a) {\n    case 1:\n      break;\n";
   EXPECT_EQ(indented(above, "}"), "  }");

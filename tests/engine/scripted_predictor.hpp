@@ -1,6 +1,8 @@
 // Stands in for the network, so that tests of the engine say what it believes and no retraining breaks them.
 #pragma once
 
+#include <cmath>
+
 #include "lexer/lexer.hpp"
 #include "model/predictor.hpp"
 
@@ -34,6 +36,18 @@ class ScriptedPredictor : public Predictor {
                               certainty_);
   }
 
+  SequelProbabilities predict_sequel(const TrunkState& state, const GapInput&, const SequelInput&) const override {
+    const size_t next = next_in_script(state);
+    if (next == script_.size()) return sure_of<kSequelCount>(index_of(Sequel::Done), 0.3F);
+    const std::array<std::string_view, kGapCount> spaces = {"", " ", "  ", "\n"};
+    return sure_of<kSequelCount>(
+        index_of(sequel_of(spaces[static_cast<size_t>(script_[next].layout.gap)], script_[next].type)), certainty_);
+  }
+
+  std::vector<float> judge(std::span<const GateInput> ghosts) const override {
+    return std::vector<float>(ghosts.size());
+  }
+
   TypePrediction predict_type(const TrunkState& state, const TypeInput&) const override {
     const size_t next = next_in_script(state);
     if (next == script_.size()) return {sure_of<kTokenTypeCount>(index_of(TokenType::Identifier), 0.3F), {0}};
@@ -49,6 +63,24 @@ class ScriptedPredictor : public Predictor {
     }
     logits.push_back(0);
     return logits;
+  }
+
+  std::span<const float> output_of(const TrunkState& state) const override { return state; }
+
+  // It is sure of the byte that the longest match goes on with, if that is long.
+  std::array<float, 256> spell(const TrunkState&, const SpellerInput& input) const override {
+    std::array<float, 256> probabilities{};
+    float total = 0.05F;
+    for (size_t i = 0; i < input.letters.size(); ++i) {
+      float longest = 0;
+      for (const LetterVotes& votes : std::span(input.letters[i].votes).first(kMatchesResumed))
+        longest = std::max<float>(longest, votes.longest_exact);
+      const float weight = longest > kOn ? std::exp(std::min(longest - kOn, 180.0F) / 5) : 0;
+      probabilities[input.symbols[i]] += weight;
+      total += weight;
+    }
+    for (float& probability : probabilities) probability /= total;
+    return probabilities;
   }
 
  private:

@@ -22,5 +22,22 @@ TEST_F(ShippedModel, PutsUnusedCasesFirst) {
             "BUSY");
 }
 
+TEST_F(ShippedModel, SpellsWhatTheCodeAroundSuggests) {
+  EXPECT_THAT(ghost_at("#ifndef RING_QUEUE_H\n#define RING_QUEUE_H\nint f(void);\n#endif /* R"),
+              StartsWith("ING_QUEUE_H"));
+  EXPECT_THAT(ghost_at("/**\n * Sends it.\n *\n * @param channel The link.\n * @param p$0\n */\n"
+                       "int send_it(int channel, const char *payload);\n"),
+              StartsWith("ayload"));
+  EXPECT_THAT(
+      ghost_at("static int mqtt_client_open(void) { return 1; }\nstatic int mqtt_client_close(void) { return 2; }\n"
+               "static int mq"),
+      StartsWith("tt_client"));
+}
+
+TEST_F(ShippedModel, LendsItsSpellerToAModelThatHasNone) {
+  use_model(kReleasedModel);
+  EXPECT_THAT(ghost_at("int ring_buffer_reserve(int size);\n/* Call ring_buffer_res"), StartsWith("erve"));
+}
+
 }  // namespace
 }  // namespace foresee

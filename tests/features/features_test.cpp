@@ -31,7 +31,7 @@ class Features : public testing::Test {
     Buffer buffer(index(), folder_.path("main.c"));
     buffer.set_text(snippet.substr(0, cursor));
     buffer.seek(buffer.all_tokens().size());
-    const TextBelow below(snippet.substr(cursor + 2));
+    const Suffix below(snippet.substr(cursor + 2));
     position_.parse(buffer, &below, buffer.text_end().layout.starts_line);
     position_.gather();
     std::map<std::string, CandidateFeatures> described;
@@ -48,6 +48,13 @@ class Features : public testing::Test {
 
   CandidateFeatures features_at(const std::string& snippet, const std::string& name) {
     return described_at(snippet, TokenType::Identifier).at(name);
+  }
+
+  Example retyped(Buffer& buffer, Suffix* below, size_t first) const {
+    std::mt19937_64 random(0);
+    ExampleMaker maker(common_, random);
+    maker.add_retyping(buffer, below, first, std::min(first + kWindowTokens, buffer.all_tokens().size()));
+    return maker.take(true).at(0);
   }
 
   ScratchFolder folder_;
@@ -71,9 +78,8 @@ TEST_P(FeaturesOfTraining, EqualThoseOfServing) {
   whole.set_text(text);
   const std::span<const Token> tokens = whole.all_tokens();
   const size_t first = GetParam() ? 60 : tokens.size() - kWindowTokens;
-  TextBelow all_below(text);
-  std::mt19937_64 random(0);
-  const Example example = ExampleMaker(common_).make(whole, GetParam() ? &all_below : nullptr, first, random);
+  Suffix all_below(text);
+  const Example example = retyped(whole, GetParam() ? &all_below : nullptr, first);
 
   auto ranked = example.ranked.begin();
   for (size_t i = 0; i < kWindowTokens; ++i) {
@@ -83,17 +89,17 @@ TEST_P(FeaturesOfTraining, EqualThoseOfServing) {
     cut.seek(first + i);
     const Spacing spacing = spacing_before(cut, first + i);
     const auto below_from = [&](size_t offset) {
-      return GetParam() ? std::make_unique<TextBelow>(text.substr(text.find('\n', offset))) : nullptr;
+      return GetParam() ? std::make_unique<Suffix>(text.substr(text.find('\n', offset))) : nullptr;
     };
     // The gap is asked for at the end of the last token, and the type at the start of the next.
-    std::unique_ptr<TextBelow> below = below_from(tokens[first + i - 1].end_offset());
+    std::unique_ptr<Suffix> below = below_from(tokens[first + i - 1].end_offset());
     position_.parse(cut, below.get(), false);
     position_.gather();
-    ASSERT_EQ(bytes_of(position_.gap_input()), bytes_of(example.gap_inputs[i])) << i;
+    ASSERT_EQ(bytes_of(position_.gap_input()), bytes_of(example.rows[i].gap_input)) << i;
     below = below_from(token.byte_offset);
     position_.parse(cut, below.get(), spacing.layout.starts_line);
     position_.gather();
-    ASSERT_EQ(bytes_of(position_.type_input(spacing.layout)), bytes_of(example.type_inputs[i])) << i;
+    ASSERT_EQ(bytes_of(position_.type_input(spacing.layout)), bytes_of(example.rows[i].type_input)) << i;
     if (ranked == example.ranked.end() || std::cmp_not_equal(ranked->position, i)) continue;
     std::set<std::string> served;
     for (const CandidateInput& input : describe(position_, nominate(position_, token.type, pool_)))
@@ -117,7 +123,7 @@ TEST_F(Features, FromACorpusEqualThoseFromItsFolder) {
   for (int round = 0; round < 30; ++round) {
     const auto features_of = [](const Example& example) {
       std::string bytes;
-      for (const TypeInput& input : example.type_inputs) bytes += bytes_of(input);
+      for (const Row& row : example.rows) bytes += bytes_of(row.type_input);
       for (const CandidateInput& input : example.candidates) bytes += bytes_of(input.features);
       return bytes;
     };
@@ -171,11 +177,10 @@ TEST_F(Features, KeepStringsOutOfWhatAModelStores) {
   const auto rows_learnt_from = [&](const std::string& secret) {
     Buffer buffer(index(), folder_.path("main.c"));
     buffer.set_text("void f(int n) { print(\"%d" + secret + "%d\", n, n); n = \"" + secret + "\"[n]; }");
-    std::mt19937_64 random(0);
-    const Example example = ExampleMaker(common_).make(buffer, nullptr, 0, random);
+    const Example example = retyped(buffer, nullptr, 0);
     std::set<WordParts> rows;
-    for (const TokenInput& input : example.tokens) rows.insert(input.word);
-    for (const TypeInput& input : example.type_inputs) rows.insert(input.topics.begin(), input.topics.end());
+    for (const Row& row : example.rows) rows.insert(row.token.word);
+    for (const Row& row : example.rows) rows.insert(row.type_input.topics.begin(), row.type_input.topics.end());
     for (const CandidateInput& input : example.candidates) rows.insert(input.word);
     return rows;
   };

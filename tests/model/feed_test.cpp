@@ -8,12 +8,7 @@ namespace foresee {
 namespace {
 
 // Its width tells it from the others.
-Batch batch_numbered(size_t number) {
-  Example example;
-  example.tokens.resize(1);
-  example.gap_inputs.resize(1);
-  return Batch(std::vector(number, example));
-}
+Batch batch_numbered(size_t number) { return Batch(std::vector<Example>(number)); }
 
 TEST(Feeds, RepeatABatchOnlyWhileNoneIsFreshAndOnlyAFewTimes) {
   std::counting_semaphore<> may_make(1);

@@ -22,7 +22,9 @@ bool keeps(const std::vector<std::string>& texts, const std::string& literal) {
   const Statistics statistics = index_of_texts(texts);
   const WordId word = lex(literal).at(0).word;
   const std::span words(statistics.stream().words(), statistics.stream().size());
-  return statistics.lexicon().find(word) != nullptr || std::ranges::count(words, word) > 0;
+  const bool is_in_prose = literal.size() > 5 && statistics.prose().text().find(literal) != std::string_view::npos;
+  return statistics.lexicon().find(word) != nullptr || (is_in_prose && literal[0] == '"') ||
+         std::ranges::count(words, word) > 0;
 }
 
 std::string with(std::string text, const std::string& literal) { return text.replace(text.find('@'), 1, literal); }

@@ -158,6 +158,7 @@ TEST(Expander, AgreesWithTheCompilerOnGeneratedMacros) {
   constexpr int kLinesPerCase = 7;
   MacroWriter writer;
   std::vector<std::string> cases;
+  cases.reserve(kCases);
   for (int number = 0; number < kCases; ++number) cases.push_back(writer.write(number));
   const ScratchFolder folder;
   const std::string source = folder.write("cases.c", absl::StrJoin(cases, "next_case\n"));

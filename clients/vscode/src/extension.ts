@@ -60,6 +60,7 @@ async function start(): Promise<void> {
     void vscode.window.showWarningMessage("foresee: program not found; build it with ./run, or set foresee.program");
     return;
   }
-  client = new ForeseeClient(program, settings().get("arguments", []));
+  const quiet = settings().get<boolean>("comments", true) ? [] : ["--no-comments"];
+  client = new ForeseeClient(program, [...quiet, ...settings().get<string[]>("arguments", [])]);
   await client.start();
 }

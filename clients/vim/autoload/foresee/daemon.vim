@@ -86,6 +86,7 @@ def Complete(root: string, options: dict<any>, OnAnswer: func)
     suffix: join(below, "\n") .. "\n",
     original: original.Stretch(first, last),
     path: resolve(expand('%:p')),
+    comments: !!get(g:, 'foresee_comments', true),
   }
   http.Request(daemons[root].client, 'POST /complete', json_encode(extendnew(request, options)), OnAnswer)
 enddef

@@ -12,7 +12,8 @@ local cancel_last
 ---@param root string
 ---@return integer|false
 local function start_client(root)
-  local command = vim.fn['foresee#program#command']({ 'lsp' })
+  local is_quiet = vim.g.foresee_comments == false or vim.g.foresee_comments == 0
+  local command = vim.fn['foresee#program#command'](is_quiet and { 'lsp', '--no-comments' } or { 'lsp' })
   return #command > 0 and vim.lsp.start({
     name = 'foresee',
     cmd = command,
