@@ -28,10 +28,10 @@ TEST_F(ShippedModel, SpellsWhatTheCodeAroundSuggests) {
   EXPECT_THAT(ghost_at("/**\n * Sends it.\n *\n * @param channel The link.\n * @param p$0\n */\n"
                        "int send_it(int channel, const char *payload);\n"),
               StartsWith("ayload"));
-  EXPECT_THAT(
-      ghost_at("static int mqtt_client_open(void) { return 1; }\nstatic int mqtt_client_close(void) { return 2; }\n"
-               "static int mq"),
-      StartsWith("tt_client"));
+  std::string siblings;
+  for (const std::string verb : {"start", "stop", "pause", "resume"})
+    siblings += "static int audio_mixer_" + verb + "(int id) { return id; }\n";
+  EXPECT_THAT(ghost_at(siblings + "static int audio_m"), StartsWith("ixer_"));
 }
 
 TEST_F(ShippedModel, LendsItsSpellerToAModelThatHasNone) {
